@@ -1,0 +1,173 @@
+//! The folder on disk. No operation here can reach outside it, whatever links it holds.
+
+use std::fs::{File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::Path;
+
+use cap_std::fs::{Dir, OpenOptions};
+
+use super::path::native;
+use super::{Result, refuse};
+use crate::text::{self, Error, Quoted};
+
+/// What is at a path. A symbolic link is not followed.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Presence {
+    Nothing,
+    File,
+    Folder,
+    Other,
+}
+
+/// The operations of a run, as a trait so that tests can make each of them fail.
+pub(crate) trait Disk {
+    fn presence(&self, path: &[u8]) -> io::Result<Presence>;
+    fn read(&self, path: &[u8], limit: u64) -> io::Result<Vec<u8>>;
+    /// Makes a new file, and syncs it.
+    fn create(&self, path: &[u8], content: &[u8]) -> io::Result<()>;
+    fn create_folder(&self, path: &[u8]) -> io::Result<()>;
+    /// Fails if `to` exists.
+    fn rename(&self, from: &[u8], to: &[u8]) -> io::Result<()>;
+    fn replace(&self, from: &[u8], to: &[u8]) -> io::Result<()>;
+    fn remove(&self, path: &[u8]) -> io::Result<()>;
+    fn remove_empty_folder(&self, path: &[u8]) -> io::Result<()>;
+    fn sync_folder(&self, path: &[u8]) -> io::Result<()>;
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    Read,
+    Write,
+}
+
+/// An open folder, locked against runs that would get in each other's way.
+pub(crate) struct Folder {
+    dir: Dir,
+    _lock: Option<File>,
+}
+
+impl Folder {
+    pub fn open(path: &Path, access: Access) -> Result<Self> {
+        let dir = Dir::open_ambient_dir(path, cap_std::ambient_authority())
+            .map_err(Error::on("read", path))?;
+        match lock(path, access) {
+            Ok(lock) => Ok(Self { dir, _lock: Some(lock) }),
+            Err(TryLockError::WouldBlock) => {
+                refuse!("another digitsort is at work in {}", Quoted::path(path))
+            }
+            Err(TryLockError::Error(_)) if access == Access::Read => Ok(Self { dir, _lock: None }),
+            Err(TryLockError::Error(cause)) => Err(Error::on("lock", path)(cause).into()),
+        }
+    }
+
+    pub(super) fn open_file(&self, path: &[u8]) -> io::Result<File> {
+        self.dir.open(native(path)).map(cap_std::fs::File::into_std)
+    }
+
+    #[cfg(any(target_os = "linux", target_vendor = "apple"))]
+    fn rename_atomically(&self, from: &[u8], to: &[u8]) -> Option<io::Result<()>> {
+        let parent = |path| {
+            let (folder, name) = super::path::split(path);
+            io::Result::Ok((self.dir.open_dir(Path::new(".").join(native(folder)))?, native(name)))
+        };
+        match (parent(from), parent(to)) {
+            (Ok((from_folder, from)), Ok((to_folder, to))) => {
+                text::rename_new_at(from_folder, &from, to_folder, &to)
+            }
+            (Err(error), _) | (_, Err(error)) => Some(Err(error)),
+        }
+    }
+}
+
+/// The lock is on the folder itself, so a reader writes nothing, and a kill leaves nothing.
+#[cfg(unix)]
+fn lock(folder: &Path, access: Access) -> std::result::Result<File, TryLockError> {
+    try_lock(File::open(folder), access)
+}
+
+/// Windows cannot lock a folder, but it can remove a file when its last user ends.
+#[cfg(windows)]
+fn lock(folder: &Path, access: Access) -> std::result::Result<File, TryLockError> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const DELETE_ON_CLOSE: u32 = 0x0400_0000;
+    let writes = access == Access::Write;
+    let mut options = File::options();
+    options.read(true).write(writes).create(writes).custom_flags(if writes {
+        DELETE_ON_CLOSE
+    } else {
+        0
+    });
+    try_lock(options.open(folder.join(".digitsort-lock")), access)
+}
+
+fn try_lock(file: io::Result<File>, access: Access) -> std::result::Result<File, TryLockError> {
+    let file = file.map_err(TryLockError::Error)?;
+    match access {
+        Access::Read => file.try_lock_shared()?,
+        Access::Write => file.try_lock()?,
+    }
+    Ok(file)
+}
+
+impl Disk for Folder {
+    fn presence(&self, path: &[u8]) -> io::Result<Presence> {
+        match self.dir.symlink_metadata(native(path)) {
+            Ok(metadata) if metadata.is_file() => Ok(Presence::File),
+            Ok(metadata) if metadata.is_dir() => Ok(Presence::Folder),
+            Ok(_) => Ok(Presence::Other),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Presence::Nothing),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn read(&self, path: &[u8], limit: u64) -> io::Result<Vec<u8>> {
+        let file = self.open_file(path)?;
+        if file.metadata()?.len() > limit {
+            return Err(io::ErrorKind::FileTooLarge.into());
+        }
+        let mut content = Vec::new();
+        file.take(limit).read_to_end(&mut content)?;
+        Ok(content)
+    }
+
+    fn create(&self, path: &[u8], content: &[u8]) -> io::Result<()> {
+        let mut file =
+            self.dir.open_with(native(path), OpenOptions::new().write(true).create_new(true))?;
+        file.write_all(content)?;
+        file.sync_all()
+    }
+
+    fn create_folder(&self, path: &[u8]) -> io::Result<()> {
+        self.dir.create_dir(native(path))
+    }
+
+    fn rename(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
+        #[cfg(any(target_os = "linux", target_vendor = "apple"))]
+        if let Some(result) = self.rename_atomically(from, to) {
+            return result;
+        }
+        match self.dir.hard_link(native(from), &self.dir, native(to)) {
+            Ok(()) => self.remove(from),
+            Err(_) if self.presence(to)? != Presence::Nothing => {
+                Err(io::ErrorKind::AlreadyExists.into())
+            }
+            Err(_) => self.replace(from, to),
+        }
+    }
+
+    fn replace(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
+        self.dir.rename(native(from), &self.dir, native(to))
+    }
+
+    fn remove(&self, path: &[u8]) -> io::Result<()> {
+        self.dir.remove_file(native(path))
+    }
+
+    fn remove_empty_folder(&self, path: &[u8]) -> io::Result<()> {
+        self.dir.remove_dir(native(path))
+    }
+
+    fn sync_folder(&self, path: &[u8]) -> io::Result<()> {
+        text::sync_folder(self.open_file(&[b"./", path].concat()))
+    }
+}

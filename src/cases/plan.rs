@@ -1,0 +1,231 @@
+//! New names for the tests, checked as a whole before anything is renamed.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
+
+use super::journal::Rename;
+use super::listing::{Listing, Test, find_tests};
+use super::numbering::{Count, Family, Place, successor};
+use super::path::{self, quoted};
+use super::pattern::Patterns;
+use super::walk::{Entry, Kind};
+use super::{Result, refuse, roles};
+use crate::order::natural::without_case;
+use crate::order::number::significant;
+
+/// The longest name that common file systems hold.
+const MAX_NAME: usize = 255;
+
+/// What is not given stays as each family has it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Style {
+    pub start: Option<u64>,
+    pub width: Option<usize>,
+}
+
+pub(crate) struct Plan {
+    /// Files and folders whose own names change, each folder before what it holds.
+    pub renames: Vec<Rename>,
+    /// Files that may hold the old names.
+    pub settings: Vec<Vec<u8>>,
+}
+
+/// For each file or folder, the new text of parts of its name, by their spans in its path.
+type Edits<'a> = HashMap<&'a [u8], BTreeMap<usize, (Range<usize>, Vec<u8>)>>;
+
+impl Plan {
+    pub fn new(listing: &Listing, style: Style, patterns: Option<&Patterns>) -> Result<Self> {
+        let mut edits = Edits::new();
+        for family in listing.families() {
+            edit_family(listing, &family, style, &mut edits)?;
+        }
+        let renamed: Vec<_> = listing
+            .entries
+            .iter()
+            .map(|entry| Entry { path: new_path(&entry.path, &edits), ..entry.clone() })
+            .collect();
+        check_names(&listing.entries, &renamed)?;
+        check_links(&listing.entries, &edits)?;
+        check_meaning(listing, &renamed, patterns)?;
+
+        let changes = listing
+            .entries
+            .iter()
+            .zip(renamed)
+            .filter(|(old, new)| path::name(&old.path) != path::name(&new.path));
+        let mut renames: Vec<_> =
+            changes.map(|(old, new)| Rename { from: old.path.clone(), to: new.path }).collect();
+        renames.sort_by_key(Rename::depth);
+        let ignored = listing.ignored.iter().map(|&file| listing.path(file));
+        Ok(Self {
+            renames,
+            settings: ignored.filter(|path| roles::is_settings(path)).map(<[u8]>::to_vec).collect(),
+        })
+    }
+}
+
+fn edit_family<'a>(
+    listing: &'a Listing,
+    family: &Family,
+    style: Style,
+    edits: &mut Edits<'a>,
+) -> Result<()> {
+    let has_echo = family.counts().all(|count| echo(listing, count).is_some());
+    for (step, spelling) in family.steps.iter().zip(new_spellings(family, style)) {
+        for count in step {
+            if matches!(count.place, Place::Letter(_))
+                && !spelling.iter().all(u8::is_ascii_alphabetic)
+            {
+                refuse!(
+                    "the group of {} has more tests than there are letters",
+                    quoted(count.owner())
+                );
+            }
+            let places = [Some(count.place), echo(listing, count).filter(|_| has_echo)];
+            for file in listing.tests[count.test].files.all().map(|file| listing.path(file)) {
+                for place in places.into_iter().flatten() {
+                    let Some(span) =
+                        locate(file, place, &listing.tests[count.test].path, count.value())
+                    else {
+                        refuse!(
+                            "cannot tell where {} has the number of {}",
+                            quoted(file),
+                            quoted(count.owner())
+                        );
+                    };
+                    let owner_len = file[span.end..]
+                        .iter()
+                        .position(|&byte| byte == b'/')
+                        .map_or(file.len(), |at| span.end + at);
+                    edits
+                        .entry(&file[..owner_len])
+                        .or_default()
+                        .insert(span.start, (span, spelling.clone()));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Where the name of a file repeats the count of its folder, as in `3/3.in`.
+fn echo(listing: &Listing, count: &Count) -> Option<Place> {
+    let test = &listing.tests[count.test].path;
+    let place = Place::Number(path::numbers(path::folder(test)).count());
+    (count.is_on_folder() && significant(&test[place.find(test)?]) == count.value())
+        .then_some(place)
+}
+
+/// Finds in one of a test's files the count that is at `place` in `model`. The user's patterns may
+/// give the two a different number of numbers, so it is sought from the end too.
+fn locate(file: &[u8], place: Place, model: &[u8], value: &[u8]) -> Option<Range<usize>> {
+    let shifted = |before: usize| {
+        (before + path::numbers(file).count()).checked_sub(path::numbers(model).count())
+    };
+    let from_end = || match place {
+        Place::Number(before) => shifted(before).map(Place::Number),
+        Place::Letter(before) => shifted(before).map(Place::Letter),
+    };
+    let holding_value = |place: Place| {
+        place.find(file).filter(|span| significant(&file[span.clone()]).eq_ignore_ascii_case(value))
+    };
+    holding_value(place).or_else(|| holding_value(from_end()?))
+}
+
+/// The new number or letter of each step.
+fn new_spellings(family: &Family, style: Style) -> Vec<Vec<u8>> {
+    let style = if family.is_inner { Style::default() } else { style };
+    let first = match style.start {
+        Some(start) => start.to_string().into(),
+        None if family.starts_late() => b"1".to_vec(),
+        None => family.first().value().to_vec(),
+    };
+    let values: Vec<_> = std::iter::successors(Some(first), |value| Some(successor(value)))
+        .take(family.steps.len())
+        .collect();
+
+    let padded = family
+        .counts()
+        .filter(|count| count.spelling() != count.value())
+        .map(|count| count.spelling().len())
+        .min();
+    // A padded family that outgrows its width gets a wider one, and so stays in byte order.
+    let outgrown = |width: usize| {
+        let was_uniform = family.counts().all(|count| count.spelling().len() <= width);
+        if was_uniform { values.last().map_or(width, |last| width.max(last.len())) } else { width }
+    };
+    let width = style.width.or(padded.map(outgrown)).unwrap_or(0);
+    values
+        .iter()
+        .map(|value| [&b"0".repeat(width.saturating_sub(value.len())), &value[..]].concat())
+        .collect()
+}
+
+/// `path` with the edits of every folder above it, and its own.
+fn new_path(path: &[u8], edits: &Edits) -> Vec<u8> {
+    let ends = memchr::memchr_iter(b'/', path).chain([path.len()]);
+    let spans = ends.filter_map(|end| edits.get(&path[..end])).flat_map(BTreeMap::values);
+    path::replace(path, spans.map(|(span, spelling)| (span.clone(), spelling)))
+}
+
+/// No two things may get one name, not even on a file system that ignores case.
+fn check_names(old: &[Entry], new: &[Entry]) -> Result<()> {
+    let distinct: HashSet<_> = old.iter().map(|entry| without_case(&entry.path)).collect();
+    let case_matters_already = distinct.len() < old.len();
+    let mut holders = HashMap::new();
+    for (old, new) in old.iter().zip(new) {
+        if path::name(&new.path).len() > MAX_NAME.max(path::name(&old.path).len()) {
+            refuse!("the new name of {} would be longer than {MAX_NAME} bytes", quoted(&old.path));
+        }
+        let name = if case_matters_already { new.path.clone() } else { without_case(&new.path) };
+        if let Some(other) = holders.insert(name, &old.path) {
+            refuse!(
+                "{} and {} would both be named {}; move one of them away",
+                quoted(other),
+                quoted(&old.path),
+                quoted(&new.path)
+            );
+        }
+    }
+    Ok(())
+}
+
+fn check_links(entries: &[Entry], edits: &Edits) -> Result<()> {
+    for entry in entries {
+        if let Kind::Link(target) = &entry.kind
+            && new_path(target, edits) != *target
+        {
+            refuse!(
+                "{} is a symbolic link to {}, which would be renamed; replace the link with a copy",
+                quoted(&entry.path),
+                quoted(target),
+            );
+        }
+    }
+    Ok(())
+}
+
+/// Read afresh, the new names must give the same tests in the same order.
+fn check_meaning(listing: &Listing, renamed: &[Entry], patterns: Option<&Patterns>) -> Result<()> {
+    let tests = find_tests(renamed, patterns);
+    let files = |tests: &[Test], at: usize| tests.get(at).map(|test| test.files.clone());
+    let Some(at) = (0..tests.len().max(listing.tests.len()))
+        .find(|&at| files(&tests, at) != files(&listing.tests, at))
+    else {
+        return Ok(());
+    };
+    let names = |tests| match files(tests, at) {
+        Some(files) => files
+            .all()
+            .map(|file| quoted(listing.path(file)).to_string())
+            .collect::<Vec<_>>()
+            .join(", "),
+        None => "nothing".to_owned(),
+    };
+    refuse!(
+        "the new names would change what test {} is: from {} to {}; move the stray file away, or rename it",
+        at + 1,
+        names(&listing.tests),
+        names(&tests),
+    )
+}

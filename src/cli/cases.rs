@@ -1,0 +1,247 @@
+//! `digitsort cases`.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail, ensure};
+use clap::{Args, Subcommand, ValueHint};
+
+use super::progress::Bar;
+use super::{NEGATIVE, cases_report as report, process, tell};
+use crate::cases::{
+    self, Access, Arrangement, Folder, Layout, Listing, Patterns, Plan, Style, journal,
+};
+use crate::text::{Output, Quoted, counted};
+
+#[derive(Subcommand)]
+pub(super) enum Cases {
+    List(List),
+    Renumber(Renumber),
+    Undo(Undo),
+    Export(Export),
+}
+
+impl Cases {
+    pub fn run(self) -> Result<u8> {
+        match self {
+            Self::List(list) => list.run(),
+            Self::Renumber(renumber) => renumber.run(),
+            Self::Undo(undo) => undo.run(),
+            Self::Export(export) => export.run(),
+        }
+    }
+}
+
+#[derive(Args)]
+#[group(skip)]
+struct Source {
+    /// The folder of tests
+    #[arg(value_hint = ValueHint::DirPath)]
+    dir: PathBuf,
+
+    /// The inputs, where their names do not tell; * is the text that a pair shares
+    #[arg(long, value_name = "PATTERN", requires = "answer")]
+    input: Option<OsString>,
+
+    /// The answers, as in --input 'q*.txt' --answer 'r*.txt'
+    #[arg(long, value_name = "PATTERN", requires = "input")]
+    answer: Option<OsString>,
+}
+
+impl Source {
+    fn patterns(&self) -> cases::Result<Option<Patterns>> {
+        let both = self.input.as_ref().zip(self.answer.as_ref());
+        both.map(|(input, answer)| {
+            Patterns::new(input.as_encoded_bytes(), answer.as_encoded_bytes())
+        })
+        .transpose()
+    }
+
+    /// Locks the folder and reads it. It may have no tests.
+    fn read(&self, access: Access) -> Result<(Folder, Listing)> {
+        let patterns = self.patterns()?;
+        let folder = Folder::open(&self.dir, access)?;
+        journal::ensure_not_interrupted(&folder)?;
+        Ok((folder, Listing::new(cases::walk(&self.dir)?, patterns.as_ref())))
+    }
+
+    /// Fails if there are no tests, and otherwise passes on any doubts.
+    fn require_tests(&self, listing: &Listing) -> Result<()> {
+        if listing.tests.is_empty() {
+            let advice = match (listing.notes.first(), &self.input) {
+                (Some(note), _) => note,
+                (None, Some(_)) => "no file fits the patterns",
+                (None, None) => {
+                    "if there are some, name them with --input PATTERN --answer PATTERN"
+                }
+            };
+            bail!("found no tests in {}: {advice}", Quoted::path(&self.dir));
+        }
+        listing.notes.iter().for_each(warn);
+        Ok(())
+    }
+}
+
+fn warn(message: impl std::fmt::Display) {
+    tell(format_args!("digitsort: warning: {message}"));
+}
+
+/// Show the tests in a folder, and what is wrong with them
+#[derive(Args)]
+#[command(after_help = "Exit status: 0 all is well, 1 there are problems, 2 no tests or an error.")]
+pub(super) struct List {
+    #[command(flatten)]
+    source: Source,
+
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl List {
+    fn run(self) -> Result<u8> {
+        let (_folder, listing) = self.source.read(Access::Read)?;
+        if self.json {
+            Output::print(report::json(&listing)?)?;
+        } else if !listing.tests.is_empty() {
+            Output::print(report::table(&listing))?;
+        }
+        self.source.require_tests(&listing)?;
+        Ok(if listing.problems.is_empty() { 0 } else { NEGATIVE })
+    }
+}
+
+/// Close the gaps in the tests' numbers, and keep the folder's own style
+#[derive(Args)]
+#[command(after_help = "Example:\n  digitsort cases renumber tests --width 2 --apply")]
+pub(super) struct Renumber {
+    #[command(flatten)]
+    source: Source,
+
+    /// The first number [default: 0 where a family counts from 0, and otherwise 1]
+    #[arg(long, value_name = "N")]
+    start: Option<u64>,
+
+    /// Pad numbers with zeros to W digits; 1 removes padding [default: as it is]
+    #[arg(long, value_name = "W", value_parser = clap::value_parser!(u8).range(..=100))]
+    width: Option<u8>,
+
+    /// Rename the files; without this, the new names are only shown
+    #[arg(long)]
+    apply: bool,
+}
+
+impl Renumber {
+    fn run(self) -> Result<u8> {
+        let (folder, listing) =
+            self.source.read(if self.apply { Access::Write } else { Access::Read })?;
+        self.source.require_tests(&listing)?;
+        let style = Style { start: self.start, width: self.width.map(usize::from) };
+        let plan = Plan::new(&listing, style, self.source.patterns()?.as_ref())?;
+        if plan.renames.is_empty() {
+            Output::print("nothing to rename\n")?;
+            return Ok(0);
+        }
+
+        // Renaming comes before printing, so that a closed pipe cannot quietly prevent it.
+        let names = counted(plan.renames.len(), "name");
+        let summary = if self.apply {
+            journal::apply(&folder, &plan.renames)?;
+            format!("changed {names}; `digitsort cases undo` takes that back\n")
+        } else {
+            format!("would change {names}; add --apply to do it\n")
+        };
+        if !plan.settings.is_empty() {
+            warn(format_args!("{} may refer to the old names", report::a_few(&plan.settings)));
+        }
+        Output::print(report::renames(&plan.renames) + &summary)?;
+        Ok(0)
+    }
+}
+
+/// Restore the names from before an interrupted renumbering, or else the last finished one
+#[derive(Args)]
+#[command(after_help = "Exit status: 0 restored, 1 nothing to undo, 2 an error.")]
+pub(super) struct Undo {
+    /// The folder of tests
+    #[arg(value_hint = ValueHint::DirPath)]
+    dir: PathBuf,
+}
+
+impl Undo {
+    fn run(self) -> Result<u8> {
+        let Some(undone) = journal::undo(&Folder::open(&self.dir, Access::Write)?)? else {
+            tell(format_args!("digitsort: nothing to undo in {}", Quoted::path(&self.dir)));
+            return Ok(NEGATIVE);
+        };
+        let restored = counted(undone.restored, "name");
+        ensure!(
+            undone.missing.is_empty(),
+            "restored {restored}, but could not find {}",
+            report::a_few(&undone.missing)
+        );
+        Output::print(format!("restored {restored}\n"))?;
+        Ok(0)
+    }
+}
+
+/// Copy the tests to a new folder or .zip, named as a judge requires
+#[derive(Args)]
+#[command(after_help = "Example:\n  digitsort cases export tests --layout cms --to upload.zip")]
+pub(super) struct Export {
+    #[command(flatten)]
+    source: Source,
+
+    /// The judge's naming
+    #[arg(long)]
+    layout: Layout,
+
+    /// The new folder, or a new archive if it ends in .zip
+    #[arg(long, value_name = "PATH")]
+    to: PathBuf,
+
+    /// Drop scoring groups, and print which tests each one became
+    #[arg(long)]
+    flatten: bool,
+
+    /// The stem for the uoj layout [default: the tests' own, or else data]
+    #[arg(long, value_parser = parse_stem)]
+    name: Option<String>,
+}
+
+fn parse_stem(stem: &str) -> Result<String, &'static str> {
+    let is_plain = (1..=100).contains(&stem.len())
+        && stem.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    is_plain
+        .then(|| stem.to_owned())
+        .ok_or("expected up to 100 ASCII letters, digits and underscores")
+}
+
+impl Export {
+    fn run(self) -> Result<u8> {
+        ensure!(
+            self.name.is_none() || self.layout == Layout::Uoj,
+            "only the uoj layout has a --name"
+        );
+        let (folder, listing) = self.source.read(Access::Read)?;
+        self.source.require_tests(&listing)?;
+        let arrangement =
+            Arrangement::new(&listing, self.layout, self.flatten, self.name.as_deref())?;
+
+        process::clean_up_on_signals();
+        cases::export(&folder, &self.source.dir, &listing, &arrangement, &self.to, &Bar::new([]))?;
+        if arrangement.left_out > 0 {
+            warn(format_args!(
+                "this layout has no place for {}",
+                counted(arrangement.left_out, "side file")
+            ));
+        }
+        let tests = counted(listing.tests.len(), "test");
+        Output::print(format!(
+            "{}exported {tests} to {}\n",
+            report::groups(&arrangement),
+            Quoted::path(&self.to)
+        ))?;
+        Ok(0)
+    }
+}

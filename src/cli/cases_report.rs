@@ -1,0 +1,146 @@
+//! What `digitsort cases` prints.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+use unicode_width::UnicodeWidthStr;
+
+use crate::cases::journal::Rename;
+use crate::cases::{Arrangement, JsonPath, Listing, Problem};
+use crate::text::{Escaped, Quoted, counted};
+
+pub(super) fn table(listing: &Listing) -> String {
+    let name = |file: usize| Escaped(listing.path(file)).to_string();
+    let cells = |file: Option<usize>| match file {
+        Some(file) => [name(file), listing.entries[file].size.to_string()],
+        None => ["-".to_owned(), String::new()],
+    };
+    let mut rows =
+        vec![["#", "input", "bytes", "answer", "bytes", "group", "side files"].map(str::to_owned)];
+    for (number, test) in (1_usize..).zip(&listing.tests) {
+        let ([input, input_size], [answer, answer_size]) =
+            (cells(test.files.input), cells(test.files.answer));
+        let group = Escaped(if test.is_sample {
+            b"sample"
+        } else {
+            test.group.as_deref().unwrap_or_default()
+        });
+        let extra: Vec<_> = test.files.extra.iter().copied().map(name).collect();
+        rows.push([
+            number.to_string(),
+            input,
+            input_size,
+            answer,
+            answer_size,
+            group.to_string(),
+            extra.join(", "),
+        ]);
+    }
+    for optional in [5, 6] {
+        if rows[1..].iter().all(|row| row[optional].is_empty()) {
+            rows[0][optional].clear();
+        }
+    }
+
+    let mut text = aligned(&rows, [true, false, true, false, true, false, false]);
+    let _ = writeln!(
+        text,
+        "\n{}, {}",
+        counted(listing.tests.len(), "test"),
+        counted(listing.problems.len(), "problem")
+    );
+    for Problem { kind, message } in &listing.problems {
+        let _ = writeln!(text, "  {}: {message}", <&str>::from(*kind));
+    }
+    if !listing.ignored.is_empty() {
+        text += "\nleft alone:\n";
+        text.extend(listing.ignored.iter().map(|&file| format!("  {}\n", name(file))));
+    }
+    text
+}
+
+pub(super) fn json(listing: &Listing) -> serde_json::Result<Vec<u8>> {
+    #[derive(Serialize)]
+    struct Report<'a> {
+        tests: Vec<Test<'a>>,
+        problems: &'a [Problem],
+        ignored: Vec<JsonPath<'a>>,
+    }
+
+    #[derive(Serialize)]
+    struct Test<'a> {
+        input: JsonPath<'a>,
+        answer: Option<JsonPath<'a>>,
+        extra: Vec<JsonPath<'a>>,
+        sample: bool,
+        group: Option<JsonPath<'a>>,
+    }
+
+    let path = |file: usize| JsonPath::from(listing.path(file));
+    let paths = |files: &[usize]| files.iter().copied().map(path).collect();
+    // An answer with no input is no test that could be run. The problems name it.
+    let tests = listing.tests.iter().filter_map(|test| {
+        Some(Test {
+            input: path(test.files.input?),
+            answer: test.files.answer.map(path),
+            extra: paths(&test.files.extra),
+            sample: test.is_sample,
+            group: test.group.as_deref().map(JsonPath::from),
+        })
+    });
+    let report = Report {
+        tests: tests.collect(),
+        problems: &listing.problems,
+        ignored: paths(&listing.ignored),
+    };
+    let mut text = serde_json::to_vec(&report)?;
+    text.push(b'\n');
+    Ok(text)
+}
+
+pub(super) fn renames(renames: &[Rename]) -> String {
+    let row = |Rename { from, to }: &Rename| {
+        [Escaped(from).to_string(), "->".to_owned(), Escaped(to).to_string()]
+    };
+    aligned(&renames.iter().map(row).collect::<Vec<_>>(), [false; 3])
+}
+
+pub(super) fn groups(arrangement: &Arrangement) -> String {
+    let row = |(group, inputs): &(Vec<u8>, Vec<String>)| {
+        [format!("group {}:", Escaped(group)), inputs.join(", ")]
+    };
+    aligned(&arrangement.groups.iter().map(row).collect::<Vec<_>>(), [false; 2])
+}
+
+/// The first few of some paths.
+pub(super) fn a_few(paths: &[Vec<u8>]) -> String {
+    const FEW: usize = 5;
+    let shown: Vec<_> =
+        paths.iter().take(FEW).map(|path| Quoted::whole(path).to_string()).collect();
+    let more = (paths.len() > FEW).then(|| format!(" and {} more", paths.len() - FEW));
+    shown.join(", ") + &more.unwrap_or_default()
+}
+
+/// Rows as columns, of which the empty ones take no room.
+fn aligned<const N: usize>(rows: &[[String; N]], is_right_aligned: [bool; N]) -> String {
+    let width = |cell: &String| if cell.is_ascii() { cell.len() } else { cell.width() };
+    let widths: [_; N] =
+        std::array::from_fn(|column| rows.iter().map(|row| width(&row[column])).max().unwrap_or(0));
+    let mut text = String::new();
+    for row in rows {
+        // Spaces are written only before a cell, so that no line ends in them.
+        let mut owed = 0;
+        for column in (0..N).filter(|&column| widths[column] > 0) {
+            let slack = widths[column] - width(&row[column]);
+            let (before, after) = if is_right_aligned[column] { (slack, 0) } else { (0, slack) };
+            owed += before;
+            if !row[column].is_empty() {
+                text.extend(std::iter::repeat_n(' ', std::mem::take(&mut owed)));
+                text += &row[column];
+            }
+            owed += after + 2;
+        }
+        text.push('\n');
+    }
+    text
+}

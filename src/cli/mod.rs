@@ -1,0 +1,126 @@
+//! The command: arguments, messages and exit statuses. It is no part of the library's API.
+
+mod cases;
+mod cases_report;
+mod check;
+mod documents;
+mod generate;
+mod judge;
+mod process;
+mod progress;
+mod solve;
+mod sort;
+mod sort_flags;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+pub use process::Allocator;
+
+use crate::text::{self, Escaped};
+
+/// A negative answer: not sorted, or problems found.
+const NEGATIVE: u8 = 1;
+const ERROR: u8 = 2;
+
+/// Sort lines in natural order: file9 before file10.
+///
+/// Numbers compare by value, at any length, and letters without regard to case or accents. Lines
+/// come out unchanged. Input larger than memory is sorted on disk.
+#[derive(Parser)]
+#[command(
+    name = "digitsort",
+    version,
+    disable_version_flag = true,
+    disable_help_subcommand = true,
+    args_conflicts_with_subcommands = true,
+    args_override_self = true,
+    infer_long_args = true,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  ls | digitsort                       File names, as a person would order them
+  git tag | digitsort --order semver   v1.0.0-rc.1 before v1.0.0
+  du -sh * | digitsort --order size    80K before 3.5M
+  digitsort -k1,1V -k2,2n peaks.bed    By chromosome, then by position
+  digitsort -u -o list.txt list.txt    In place, without repeats
+
+The commands count only as the first argument: a file named solve is ./solve.
+Exit status: 0 done, 1 a negative answer (not sorted, problems found), 2 an error."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+
+    #[command(flatten)]
+    sort: sort_flags::SortFlags,
+
+    /// Print the man page, or the completions for a shell
+    #[arg(long, value_name = "WHAT", exclusive = true, help_heading = None)]
+    generate: Option<documents::Document>,
+
+    /// Print the version
+    #[arg(long, action = clap::ArgAction::Version, help_heading = None)]
+    version: (),
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Solve(solve::Solve),
+    /// Check answers to a task, and validate or generate its tests
+    #[command(subcommand)]
+    Judge(judge::Judge),
+    /// List, renumber or export a folder of test data
+    #[command(subcommand)]
+    Cases(cases::Cases),
+}
+
+/// Runs the command with the process's arguments.
+pub fn main() -> ExitCode {
+    process::prepare();
+    let outcome = Cli::try_parse().map_or_else(|error| explain_usage(&error), run);
+    ExitCode::from(outcome.unwrap_or_else(|error| {
+        if error.downcast_ref().is_some_and(text::Error::is_closed_pipe) {
+            return 0;
+        }
+        tell(format_args!("digitsort: {error}"));
+        ERROR
+    }))
+}
+
+fn run(cli: Cli) -> anyhow::Result<u8> {
+    match (cli.command, cli.generate) {
+        (Some(Command::Solve(solve)), _) => solve.run(),
+        (Some(Command::Judge(judge)), _) => judge.run(),
+        (Some(Command::Cases(cases)), _) => cases.run(),
+        (None, Some(document)) => document.print(),
+        (None, None) => sort::run(&cli.sort),
+    }
+}
+
+fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
+    if !error.use_stderr() {
+        error.print().map_err(|cause| text::Error::new("write", "standard output", cause))?;
+        return Ok(0);
+    }
+    // The message quotes the user's arguments.
+    let lines: Vec<_> =
+        error.to_string().lines().map(|line| Escaped(line.as_bytes()).to_string()).collect();
+    let message = lines.join("\n");
+    let arguments: Vec<_> = std::env::args_os().skip(1).take(2).collect();
+    match arguments.first().and_then(|first| first.to_str()) {
+        _ if arguments == ["judge", "check"] => {
+            return Ok(check::fail(message.trim_start_matches("error: ")));
+        }
+        Some("solve" | "judge" | "cases") => {}
+        _ => sort_flags::refuse_unsupported(error)?,
+    }
+    tell(message);
+    Ok(ERROR)
+}
+
+/// Writes a line to standard error. If that fails, there is nowhere left to say so.
+fn tell(message: impl std::fmt::Display) {
+    let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
+}

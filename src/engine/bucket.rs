@@ -1,0 +1,115 @@
+//! Sorting one bucket, on one thread and in its cache.
+
+use super::keys::Keys;
+use super::memory::prefetch;
+use super::partition::{Entry, Job, Partition};
+use super::word_sort::WordSorter;
+use super::{Encode, LineId, Lines};
+
+/// Takes the place of a line that `unique` drops.
+const DROPPED: LineId = LineId::MAX;
+
+pub(super) struct BucketSorter<'a, L, F> {
+    entries: Vec<Entry>,
+    by_heads: WordSorter,
+    sorted: Vec<LineId>,
+    ties: TieBreaker<'a, L, F>,
+}
+
+impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
+    pub fn new(lines: &'a L, encode: &'a F, unique: bool) -> Self {
+        let ties = TieBreaker {
+            lines,
+            encode,
+            unique,
+            ids: Vec::new(),
+            keys: Keys::default(),
+            by_keys: WordSorter::default(),
+        };
+        Self { entries: Vec::new(), by_heads: WordSorter::default(), sorted: Vec::new(), ties }
+    }
+
+    /// Sorts an input that is small enough to be one bucket.
+    pub fn sort_all(&mut self, output: &mut Vec<L::Output>) {
+        self.sorted.extend(self.ties.lines.starting_in(0..self.ties.lines.extent()));
+        self.ties.sort(&mut self.sorted, 0);
+        self.write(output);
+    }
+
+    pub fn sort_job(&mut self, partition: &Partition, job: &Job, output: &mut Vec<L::Output>) {
+        self.sorted.clear();
+        if let Some(depth) = job.depth {
+            self.entries.clear();
+            partition.slices(job).for_each(|slice| self.entries.extend_from_slice(slice));
+            self.sort_entries(depth);
+        } else {
+            self.sorted.extend(partition.slices(job).flatten().map(|entry| entry.id));
+            self.ties.settle_equal(&mut self.sorted);
+        }
+        self.write(output);
+    }
+
+    fn sort_entries(&mut self, depth: usize) {
+        let entries = self.entries.as_slice();
+        self.by_heads.sort(entries, 0);
+        self.sorted.extend(self.by_heads.indices(0..entries.len()).map(|index| entries[index].id));
+
+        let is_cut = |places| {
+            self.by_heads.indices(places).next().is_some_and(|first| entries[first].is_cut())
+        };
+        for places in self.by_heads.ties().iter().filter(|&places| is_cut(places.clone())) {
+            self.sorted[places.clone()].iter().for_each(|&id| prefetch(self.ties.lines.get(id)));
+        }
+        for places in self.by_heads.ties() {
+            let tied = &mut self.sorted[places.clone()];
+            if is_cut(places.clone()) {
+                self.ties.sort(tied, depth + Entry::HEAD_BYTES);
+            } else {
+                self.ties.settle_equal(tied);
+            }
+        }
+    }
+
+    fn write(&mut self, output: &mut Vec<L::Output>) {
+        if self.ties.unique {
+            self.sorted.retain(|&id| id != DROPPED);
+        }
+        self.ties.lines.append(&self.sorted, output);
+    }
+}
+
+/// Sorts lines by their whole keys.
+struct TieBreaker<'a, L, F> {
+    lines: &'a L,
+    encode: &'a F,
+    unique: bool,
+    ids: Vec<LineId>,
+    keys: Keys,
+    by_keys: WordSorter,
+}
+
+impl<L: Lines, F: Encode> TieBreaker<'_, L, F> {
+    /// Sorts lines that are in input order, and whose keys share `depth` bytes.
+    fn sort(&mut self, ids: &mut [LineId], depth: usize) {
+        // Repeated lines are the commonest tie, and need no keys.
+        if ids.array_windows().all(|&[a, b]| self.lines.get(a) == self.lines.get(b)) {
+            return self.settle_equal(ids);
+        }
+        self.keys.fill_with_lines(self.lines, ids, self.encode);
+        self.by_keys.sort(&self.keys, depth);
+        self.ids.clear();
+        self.ids.extend(self.by_keys.indices(0..ids.len()).map(|index| ids[index]));
+        ids.copy_from_slice(&self.ids);
+        for places in self.by_keys.ties() {
+            self.settle_equal(&mut ids[places.clone()]);
+        }
+    }
+
+    fn settle_equal(&self, ids: &mut [LineId]) {
+        if let [_, repeats @ ..] = ids
+            && self.unique
+        {
+            repeats.fill(DROPPED);
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Large buffers, and hints to the memory system.
+
+#![allow(unsafe_code)]
+
+use std::alloc::{Layout, handle_alloc_error};
+use std::mem::MaybeUninit;
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Zeroed bytes straight from the system, which cost nothing until they are touched. Large ones ask
+/// for huge pages: with small pages, the faults take about as long as the sort.
+pub(crate) struct Buffer {
+    pages: MmapMut,
+    len: usize,
+}
+
+impl Buffer {
+    pub fn zeroed(len: usize) -> Self {
+        let pages = MmapMut::map_anon(Self::capacity(len)).unwrap_or_else(|_| out_of_memory(len));
+        let buffer = Self { pages, len };
+        buffer.ask_for_huge_pages();
+        buffer
+    }
+
+    /// Lengthens the buffer to at least `len`, and keeps its content.
+    #[cfg(feature = "cli")]
+    pub fn grow(&mut self, len: usize) -> std::io::Result<()> {
+        if len > self.pages.len() {
+            self.remap(Self::capacity(len.max(self.pages.len() + self.pages.len() / 4)))?;
+            self.ask_for_huge_pages();
+        }
+        self.len = self.len.max(len);
+        Ok(())
+    }
+
+    #[cfg(all(feature = "cli", target_os = "linux"))]
+    fn remap(&mut self, capacity: usize) -> std::io::Result<()> {
+        // SAFETY: the danger is a map longer than its file, and this map has no file.
+        unsafe { self.pages.remap(capacity, memmap2::RemapOptions::new().may_move(true)) }
+    }
+
+    #[cfg(all(feature = "cli", not(target_os = "linux")))]
+    fn remap(&mut self, capacity: usize) -> std::io::Result<()> {
+        let mut larger = MmapMut::map_anon(capacity)?;
+        larger[..self.len].copy_from_slice(self);
+        self.pages = larger;
+        Ok(())
+    }
+
+    /// The system aligns a map to huge pages only if its length is a whole number of them.
+    fn capacity(len: usize) -> usize {
+        if len < HUGE_PAGE / 4 { len.max(1) } else { len.next_multiple_of(HUGE_PAGE) }
+    }
+
+    fn ask_for_huge_pages(&self) {
+        #[cfg(target_os = "linux")]
+        if self.pages.len() >= HUGE_PAGE {
+            // A system without them refuses, and small pages work too.
+            let _ = self.pages.advise(memmap2::Advice::HugePage);
+        }
+    }
+}
+
+fn out_of_memory(len: usize) -> ! {
+    handle_alloc_error(Layout::array::<u8>(len).unwrap_or(Layout::new::<u8>()))
+}
+
+impl Deref for Buffer {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.pages[..self.len]
+    }
+}
+
+impl DerefMut for Buffer {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.pages[..self.len]
+    }
+}
+
+/// Starts to load both ends of `items` into the cache.
+#[inline]
+pub(crate) fn prefetch<T>(items: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    for address in [items.as_ptr_range().start, items.as_ptr_range().end] {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 processor has the instruction, and it never faults.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = items;
+}
+
+/// Moves `items[sources[i]]` to `items[i]`. Following cycles in place would be safe code, but each
+/// step of it waits for memory, where these loads overlap.
+///
+/// # Panics
+///
+/// If `sources` is not a permutation of the indices. `items` is then unchanged.
+pub(crate) fn permute<T>(items: &mut [T], sources: &[usize]) {
+    assert_eq!(items.len(), sources.len());
+    let mut taken = vec![false; items.len()];
+    let mut moved = Vec::<MaybeUninit<T>>::with_capacity(items.len());
+    for &source in sources {
+        assert!(!std::mem::replace(&mut taken[source], true));
+        // SAFETY: the source is a live item, and a `MaybeUninit` copy of it is never dropped.
+        moved.push(unsafe { (&raw const items[source]).cast::<MaybeUninit<T>>().read() });
+    }
+    // SAFETY: `moved` holds each item exactly once, so each is owned by `items` exactly once again.
+    unsafe { items.as_mut_ptr().copy_from_nonoverlapping(moved.as_ptr().cast(), items.len()) };
+}

@@ -1,0 +1,176 @@
+//! Work on several threads. They are scoped, so the library leaves no pool behind, and if the
+//! system refuses one, the others do its share.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::thread;
+
+/// The most threads to use. The default is one for each core.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Threads(pub Option<NonZeroUsize>);
+
+impl Threads {
+    /// Memory's speed is used up long before this many.
+    const MAX: usize = 64;
+
+    /// Asking for the cores reads several files, so small inputs should not call this.
+    pub fn count(self) -> usize {
+        static CORES: LazyLock<usize> =
+            LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
+        self.0.map_or_else(|| *CORES, NonZeroUsize::get).min(Self::MAX)
+    }
+}
+
+/// Part `index` of `0..total`, cut into `parts` nearly equal parts.
+pub(crate) fn share(total: usize, index: usize, parts: usize) -> Range<usize> {
+    let bound = |index: usize| (total as u128 * index as u128 / parts as u128) as usize;
+    bound(index)..bound(index + 1)
+}
+
+/// Locks `mutex`. A panic that poisoned it is passed on when its thread is joined.
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Runs `work` on up to `threads` threads, this one among them.
+fn broadcast(threads: usize, work: impl Fn() + Sync) {
+    thread::scope(|scope| {
+        for _ in 1..threads {
+            if thread::Builder::new().spawn_scoped(scope, &work).is_err() {
+                break;
+            }
+        }
+        work();
+    });
+}
+
+/// The results of `work` on each item, in the items' order.
+pub(crate) fn map<T, R: Send>(
+    threads: usize,
+    items: impl Iterator<Item = T> + Send,
+    work: impl Fn(T) -> R + Sync,
+) -> Vec<R> {
+    map_with(threads, items, || (), |(), item| work(item))
+}
+
+/// Like [`map`], with working space that each thread makes once.
+pub(crate) fn map_with<T, S, R: Send>(
+    threads: usize,
+    items: impl Iterator<Item = T> + Send,
+    new_state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, T) -> R + Sync,
+) -> Vec<R> {
+    let threads = threads.min(items.size_hint().1.unwrap_or(usize::MAX));
+    let items = Mutex::new(items.enumerate());
+    let results = Mutex::new(BTreeMap::new());
+    broadcast(threads, || {
+        let mut state = new_state();
+        for (index, item) in std::iter::from_fn(|| lock(&items).next()) {
+            let result = work(&mut state, item);
+            lock(&results).insert(index, result);
+        }
+    });
+    std::mem::take(&mut *lock(&results)).into_values().collect()
+}
+
+/// Runs `work` on each job, and `emit` on the outputs in the jobs' order, until it fails. The thread
+/// that finishes the output that is due emits it while the others work on, a bounded way ahead.
+pub(crate) fn in_order<J: Sync, S, T: Send, E: Send>(
+    threads: usize,
+    jobs: &[J],
+    new_state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, &J, &mut Vec<T>) + Sync,
+    emit: impl FnMut(&[T]) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    let threads = threads.min(jobs.len());
+    let pipeline =
+        Pipeline { queue: Mutex::new(Queue::new()), advanced: Condvar::new(), lead: 3 * threads };
+    let emit = Mutex::new(emit);
+    broadcast(threads, || {
+        let _guard = StopOnPanic(&pipeline);
+        let mut state = new_state();
+        while let Some((index, mut output)) = pipeline.claim(jobs.len()) {
+            work(&mut state, &jobs[index], &mut output);
+            pipeline.deliver(index, output, |output| lock(&emit)(output));
+        }
+    });
+    lock(&pipeline.queue).error.take().map_or(Ok(()), Err)
+}
+
+struct Pipeline<T, E> {
+    queue: Mutex<Queue<T, E>>,
+    advanced: Condvar,
+    /// The most jobs that are claimed and not yet emitted.
+    lead: usize,
+}
+
+struct Queue<T, E> {
+    claimed: usize,
+    emitted: usize,
+    finished: BTreeMap<usize, Vec<T>>,
+    spare: Vec<Vec<T>>,
+    stopped: bool,
+    error: Option<E>,
+}
+
+impl<T, E> Queue<T, E> {
+    fn new() -> Self {
+        Self {
+            claimed: 0,
+            emitted: 0,
+            finished: BTreeMap::new(),
+            spare: Vec::new(),
+            stopped: false,
+            error: None,
+        }
+    }
+}
+
+impl<T, E> Pipeline<T, E> {
+    /// The next job, and an empty buffer for its output.
+    fn claim(&self, jobs: usize) -> Option<(usize, Vec<T>)> {
+        let is_over = |queue: &Queue<T, E>| queue.stopped || queue.claimed == jobs;
+        let must_wait =
+            |queue: &mut Queue<T, E>| !is_over(queue) && queue.claimed >= queue.emitted + self.lead;
+        let mut queue = self.advanced.wait_while(lock(&self.queue), must_wait).ok()?;
+        if is_over(&queue) {
+            return None;
+        }
+        queue.claimed += 1;
+        Some((queue.claimed - 1, queue.spare.pop().unwrap_or_default()))
+    }
+
+    fn deliver(&self, index: usize, output: Vec<T>, emit: impl Fn(&[T]) -> Result<(), E>) {
+        let mut queue = lock(&self.queue);
+        queue.finished.insert(index, output);
+        // While one thread emits, the output that is due is in its hands, so no other can start.
+        while !queue.stopped
+            && let due = queue.emitted
+            && let Some(mut output) = queue.finished.remove(&due)
+        {
+            drop(queue);
+            let result = emit(&output);
+            output.clear();
+            queue = lock(&self.queue);
+            queue.spare.push(output);
+            queue.emitted += 1;
+            queue.stopped |= result.is_err();
+            queue.error = result.err();
+            self.advanced.notify_all();
+        }
+    }
+}
+
+/// Keeps the other threads from waiting for ever on the job of one that has panicked.
+struct StopOnPanic<'a, T, E>(&'a Pipeline<T, E>);
+
+impl<T, E> Drop for StopOnPanic<'_, T, E> {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            lock(&self.0.queue).stopped = true;
+            self.0.advanced.notify_all();
+        }
+    }
+}

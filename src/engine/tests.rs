@@ -1,0 +1,73 @@
+//! The engine against the standard library's stable sort, with sizes so small that every path runs.
+
+use std::num::NonZeroUsize;
+
+use proptest::collection::vec;
+use proptest::prelude::*;
+
+use super::*;
+use crate::sorter::Names;
+
+pub(super) fn engines() -> impl Strategy<Value = Engine> {
+    (1..6_usize, any::<bool>(), 1..60_usize, 1..50_usize, 1..120_usize).prop_map(
+        |(threads, unique, bucket_lines, block_lines, splitter_bytes)| Engine {
+            threads: Threads(NonZeroUsize::new(threads)),
+            unique,
+            tuning: Tuning { bucket_lines, block_lines, splitter_bytes, ..Tuning::default() },
+        },
+    )
+}
+
+/// Lines with long shared prefixes, many repeats, and the bytes that padding could be taken for.
+fn lines() -> impl Strategy<Value = Vec<Vec<u8>>> {
+    let piece = prop_oneof![
+        vec(prop::sample::select(&[0, 1, b'a', 0xFF][..]), 0..3),
+        prop::sample::select(&[6, 22, 31, 70][..]).prop_map(|len| vec![b'a'; len]),
+        Just(vec![0; 9]),
+    ];
+    (0..40_usize, vec(vec(piece, 0..4), 0..300)).prop_map(|(shared, lines)| {
+        let prefix = |index: usize| vec![b'p'; if index % 50 == 49 { shared / 2 } else { shared }];
+        lines
+            .iter()
+            .enumerate()
+            .map(|(index, line)| [prefix(index), line.concat()].concat())
+            .collect()
+    })
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(1500))]
+
+    #[test]
+    fn sorts_stably_by_key(lines in lines(), engine in engines(), ignored in 0..2_usize) {
+        // Ignoring a last byte gives different lines the same key.
+        let key_of = |line: &[u8]| line[..line.len().saturating_sub(ignored)].to_vec();
+        let mut expected: Vec<_> = (0..lines.len()).collect();
+        expected.sort_by_key(|&index| key_of(&lines[index]));
+        if engine.unique {
+            expected.dedup_by_key(|index| key_of(&lines[*index]));
+        }
+
+        let names: Vec<_> = lines.iter().map(Vec::as_slice).collect();
+        let mut sorted = Vec::new();
+        let encode = |line: &[u8], key: &mut Vec<u8>| key.extend(key_of(line));
+        let result = engine.sort(&Names::new(&names), &encode, |piece| {
+            sorted.extend_from_slice(piece);
+            Ok::<_, ()>(())
+        });
+        prop_assert_eq!(result, Ok(()));
+        prop_assert_eq!(sorted, expected);
+    }
+
+    #[test]
+    fn emits_nothing_after_an_error(threads in 1..6_usize, failing in 0..50_usize) {
+        let jobs: Vec<_> = (0..50).collect();
+        let mut emitted = Vec::new();
+        let result = parallel::in_order(threads, &jobs, || (), |(), &job, output| output.push(job), |output| {
+            emitted.extend_from_slice(output);
+            if output == [failing] { Err(failing) } else { Ok(()) }
+        });
+        prop_assert_eq!(result, Err(failing));
+        prop_assert_eq!(&emitted[..], &jobs[..=failing]);
+    }
+}

@@ -1,0 +1,129 @@
+//! The bodies of the targets in `fuzz/`, which need the private readers and encoders.
+//! Each panics if it finds a fault.
+
+use std::path::{Path, PathBuf};
+
+use bstr::ByteSlice;
+
+use crate::engine::stream::{Budget, Job};
+use crate::engine::{Engine, Tuning};
+use crate::order::fields::{Flags, LineOrder};
+use crate::tasks::contest::{self, TASKS};
+use crate::text::{Input, LineEnd};
+use crate::{Natural, Order, Sorter, cases, order};
+
+fn with_file<R>(content: &[u8], run: impl FnOnce(&Path) -> R) -> R {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, content).unwrap();
+    run(file.path())
+}
+
+/// Vector against portable, `compare` against keys, and no key a prefix of another.
+pub fn encoders(data: &[u8]) {
+    order::ascii::assert_backends_agree(data);
+    let [switches, shared, data @ ..] = data else { return };
+    let (prefix, rest) = data.split_at(data.len().min(usize::from(*shared) % 80));
+    let (a, b) = rest.split_at(rest.len() / 2);
+    let (a, b) = ([prefix, a].concat(), [prefix, b].concat());
+    assert_eq!(crate::compare(&a, &b), Sorter::default().compare(&a, &b));
+
+    let is_on = |bit: u8| switches >> bit & 1 == 1;
+    let natural = Natural::new()
+        .case_sensitive(is_on(0))
+        .decimal(is_on(1))
+        .signed(is_on(2))
+        .dirs_first(is_on(3));
+    let natural = if is_on(4) { natural.locale("hu").unwrap() } else { natural };
+    for order in
+        [natural.into(), Order::Version, Order::Semver, Order::Numeric, Order::Size, Order::Bytes]
+    {
+        let [mut x, mut y] = [Vec::new(), Vec::new()];
+        order.encode(&a, &mut x);
+        order.encode(&b, &mut y);
+        assert!(x == y || !(x.starts_with(&y) || y.starts_with(&x)), "{order:?}");
+    }
+}
+
+/// Any bytes as a file: tiny buckets and runs on disk give what one bucket in memory gives.
+pub fn lines(data: &[u8]) {
+    let [settings, content @ ..] = data else { return };
+    let line_end = if settings & 1 == 1 { LineEnd::Nul } else { LineEnd::Newline };
+    let order = LineOrder::new(&Flags { line_end, ..Flags::default() });
+    let sorted = |path: &Path, budget, tuning| {
+        let mut output = Vec::new();
+        let job = Job {
+            inputs: &[PathBuf::from(path)],
+            line_end,
+            header: usize::from(settings >> 6),
+            encode: |line: &[u8], key: &mut Vec<u8>| order.encode(line, key),
+            engine: Engine { tuning, unique: settings & 2 == 2, ..Engine::default() },
+            budget: Budget(budget),
+            temporary_folders: &[],
+            progress: &(),
+        };
+        job.sort(|piece: &[u8]| Ok(output.extend_from_slice(piece))).ok().map(|()| output)
+    };
+    let tiny = Tuning { bucket_lines: 8, block_lines: 5, splitter_bytes: 40, ..Tuning::default() };
+    with_file(content, |path| {
+        assert_eq!(sorted(path, Some(0), tiny), sorted(path, None, Tuning::default()))
+    });
+}
+
+/// A key specification, then a line to cut with it.
+pub fn key_specs(data: &[u8]) {
+    let Some((spec, line)) = data.split_once_str("\n") else { return };
+    let Ok(key) = spec.to_str_lossy().parse() else { return };
+    for separator in [None, line.first().copied()] {
+        LineOrder::new(&Flags { keys: vec![key], separator, ..Flags::default() })
+            .encode(line, &mut Vec::new());
+    }
+}
+
+/// What `validate` accepts can be solved, and what is solved passes `check`.
+pub fn task_input(data: &[u8]) {
+    let [task, data @ ..] = data else { return };
+    let task = TASKS[usize::from(*task) % TASKS.len()];
+    let (input, output) = data.split_once_str("|").unwrap_or((data, b""));
+    let open = |content, line_end| with_file(content, |path| Input::open(path, line_end));
+    let is_valid = task.validate(open(input, LineEnd::Nul).unwrap()).is_ok();
+    let Some(solution) =
+        open(input, LineEnd::Newline).ok().and_then(|input| task.solve(input).ok())
+    else {
+        return assert!(!is_valid);
+    };
+    solution.explain();
+    let _ = open(output, LineEnd::Newline).map(|output| contest::check(&*solution, output));
+
+    // A few bytes can ask for gigabytes of digits.
+    let mut answer = Vec::new();
+    let is_short = solution.write(&mut |piece| {
+        answer.extend_from_slice(piece);
+        let too_long =
+            || crate::text::Error::new("write", "", std::io::ErrorKind::FileTooLarge.into());
+        (answer.len() < 1 << 14).then_some(()).ok_or_else(too_long)
+    });
+    if is_short.is_ok() {
+        contest::check(&*solution, open(&answer, LineEnd::Nul).unwrap()).unwrap();
+    }
+}
+
+/// No journal that is accepted names anything outside its folder.
+pub fn journal(data: &[u8]) {
+    for rename in cases::journal::parse(data).unwrap_or_default() {
+        for path in [rename.from, rename.to] {
+            assert!(
+                path.to_path()
+                    .unwrap()
+                    .components()
+                    .all(|part| matches!(part, std::path::Component::Normal(_)))
+            );
+        }
+    }
+}
+
+/// Any file names can be listed, planned and laid out.
+pub fn test_names(data: &[u8]) {
+    let listing = cases::Listing::new(cases::entries_named(data.lines()), None);
+    let _ = cases::Plan::new(&listing, cases::Style::default(), None);
+    let _ = cases::Arrangement::new(&listing, cases::Layout::Kattis, false, None);
+}

@@ -1,0 +1,92 @@
+//! Orders things by what their digits mean: `file9` before `file10`.
+//!
+//! ```
+//! let mut names = ["Track 10.mp3", "track 9.mp3", "Étude 2.mp3"];
+//! digitsort::sort(&mut names);
+//! assert_eq!(names, ["Étude 2.mp3", "track 9.mp3", "Track 10.mp3"]);
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | compare or sort strings, bytes or paths | [`compare`], [`sort`] |
+//! | sort anything that has a name | [`sort_by_name`] |
+//! | compare the same names again and again | [`SortKey`] |
+//! | choose another order, or limit the threads | [`Sorter`], [`Order`], [`Natural`] |
+//! | solve the two tasks on numbers | [`chains`], [`digits`] |
+//!
+//! Numbers may have any length, and text need not be valid UTF-8. Nothing here prints, exits or
+//! panics on any input. The default `cli` feature only builds the command: turn it off with
+//! `default-features = false`.
+
+#[cfg(feature = "cli")]
+mod cases;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+mod engine;
+#[cfg(fuzzing)]
+#[doc(hidden)]
+pub mod fuzz;
+mod name;
+mod order;
+mod sorter;
+mod tasks;
+#[cfg(feature = "cli")]
+mod text;
+
+use std::cmp::Ordering;
+
+pub use name::Name;
+pub use order::{LocaleError, Natural, Order};
+pub use sorter::{SortKey, Sorter};
+pub use tasks::{chains, digits};
+
+/// Compares two names in the natural order. Only identical names are equal.
+///
+/// Takes time linear in their lengths, and allocates nothing if they are ASCII.
+///
+/// ```
+/// assert!(digitsort::compare("img9.png", "IMG10.png").is_lt());
+/// assert!(digitsort::compare(b"v1.10", b"v1.9").is_gt());
+/// ```
+#[inline]
+pub fn compare(a: &(impl Name + ?Sized), b: &(impl Name + ?Sized)) -> Ordering {
+    order::natural::compare(a.name_bytes(), b.name_bytes())
+}
+
+/// Sorts strings, bytes or paths in the natural order, on every core if there are many.
+///
+/// For *n* names of *b* bytes in all, it takes *O*(*b* log *n*) time at worst, and near
+/// *O*(*b* + *n* log *n*) on most input. It uses about 60 bytes a name, and a copy of the slice.
+///
+/// ```
+/// use std::path::PathBuf;
+///
+/// let mut paths = ["trip (2)/a", "trip/a10", "trip/a9"].map(PathBuf::from);
+/// digitsort::sort(&mut paths);
+/// assert_eq!(paths, ["trip/a9", "trip/a10", "trip (2)/a"].map(PathBuf::from));
+/// ```
+pub fn sort<T: Name>(names: &mut [T]) {
+    Sorter::default().sort(names);
+}
+
+/// Sorts items by a name in each, at the cost of [`sort`]. Items with one name keep their order.
+///
+/// `name` is called once for each item. For a name that has to be computed, use
+/// [`sort_by_cached_key`](slice::sort_by_cached_key) with a [`SortKey`].
+///
+/// ```
+/// let mut scores = [("round 10", 3), ("round 2", 8), ("round 2", 5)];
+/// digitsort::sort_by_name(&mut scores, |score| score.0);
+/// assert_eq!(scores, [("round 2", 8), ("round 2", 5), ("round 10", 3)]);
+/// ```
+pub fn sort_by_name<T, N: Name + ?Sized>(items: &mut [T], name: impl FnMut(&T) -> &N) {
+    Sorter::default().sort_by_name(items, name);
+}
+
+/// Settings for property tests that try the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

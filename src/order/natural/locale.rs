@@ -1,0 +1,73 @@
+//! Words in a language's alphabet. All between the words keeps its natural rank.
+
+use bstr::ByteSlice;
+use icu_collator::options::{CollatorOptions, Strength};
+use icu_collator::preferences::CollationCaseFirst;
+use icu_collator::{Collator, CollatorBorrowed, CollatorPreferences};
+
+use super::ranks::{IGNORING_CASE, Rank, rank};
+use crate::order::END;
+
+/// The error of [`Natural::locale`](super::Natural::locale).
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{tag:?} is not a language tag such as sv, pt-BR or zh-TW")]
+pub struct LocaleError {
+    tag: String,
+}
+
+#[derive(Debug)]
+pub(super) struct Locale {
+    ignoring_case: CollatorBorrowed<'static>,
+    capitals_first: CollatorBorrowed<'static>,
+}
+
+impl Locale {
+    pub fn new(tag: &str) -> Result<Self, LocaleError> {
+        let error = || LocaleError { tag: tag.to_owned() };
+        // `sv_SE.UTF-8`, as in `$LANG`, means `sv-SE`.
+        let language = tag.split(['.', '@']).next().unwrap_or(tag).replace('_', "-");
+        let locale = icu_locale_core::Locale::try_from_str(&language).map_err(|_| error())?;
+        let mut preferences = CollatorPreferences::from(&locale);
+        preferences.case_first = Some(CollationCaseFirst::Upper);
+        let collator = |strength| {
+            let mut options = CollatorOptions::default();
+            options.strength = Some(strength);
+            Collator::try_new(preferences, options).map_err(|_| error())
+        };
+        Ok(Self {
+            ignoring_case: collator(Strength::Primary)?,
+            capitals_first: collator(Strength::Tertiary)?,
+        })
+    }
+
+    /// Encodes the words of `text`. `encode_gap` gets what is between, and whether a word led to it.
+    pub fn encode(
+        &self,
+        mut text: &[u8],
+        case_sensitive: bool,
+        key: &mut Vec<u8>,
+        encode_gap: impl Fn(&[u8], bool, &mut Vec<u8>),
+    ) {
+        let collator = if case_sensitive { &self.capitals_first } else { &self.ignoring_case };
+        let mut after_word = false;
+        while !text.is_empty() {
+            let (gap, rest) = split_run(text, false);
+            encode_gap(gap, after_word, key);
+            let (word, rest) = split_run(rest, true);
+            if !word.is_empty() {
+                key.push(IGNORING_CASE.code(b'a'));
+                let Ok(()) = collator.write_sort_key_utf8_to(word, key);
+                key.push(END);
+            }
+            (text, after_word) = (rest, true);
+        }
+    }
+}
+
+/// Splits off the letters that `text` starts with, or else all that comes before its first letter.
+fn split_run(text: &[u8], letters: bool) -> (&[u8], &[u8]) {
+    // An invalid byte arrives as U+FFFD, which is a symbol.
+    let is_letter = |character| matches!(rank(character), Rank::Letter | Rank::Accent);
+    let end = text.char_indices().find(|&(_, _, character)| is_letter(character) != letters);
+    text.split_at(end.map_or(text.len(), |(start, _, _)| start))
+}

@@ -1,0 +1,174 @@
+//! The natural order and its switches.
+
+mod compare;
+mod fold;
+mod locale;
+mod ranks;
+
+use std::sync::Arc;
+
+pub(crate) use compare::compare;
+#[cfg(feature = "cli")]
+pub(crate) use fold::without_case;
+use locale::Locale;
+pub use locale::LocaleError;
+pub(super) use ranks::IGNORING_CASE;
+
+use super::END;
+use super::ascii::{self, Alphabet};
+use super::number::{Decimal, split_digits};
+
+/// The natural order: numbers by value, letters without regard to case or accents.
+///
+/// It is the same on every machine, and each of its switches starts off.
+///
+/// ```
+/// use digitsort::{Natural, Sorter};
+///
+/// let mut runs = ["t=2.5", "t=-10", "t=2.125", "t=-3"];
+/// Sorter::new(Natural::new().signed(true).decimal(true)).sort(&mut runs);
+/// assert_eq!(runs, ["t=-10", "t=-3", "t=2.125", "t=2.5"]);
+/// ```
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct Natural {
+    case_sensitive: bool,
+    decimal: bool,
+    signed: bool,
+    dirs_first: bool,
+    locale: Option<Arc<Locale>>,
+}
+
+impl Natural {
+    /// The order that [`compare`](crate::compare) and [`sort`](crate::sort) use.
+    pub const fn new() -> Self {
+        Self {
+            case_sensitive: false,
+            decimal: false,
+            signed: false,
+            dirs_first: false,
+            locale: None,
+        }
+    }
+
+    /// Puts capitals before small letters: `TODO`, `build.rs`.
+    pub fn case_sensitive(self, case_sensitive: bool) -> Self {
+        Self { case_sensitive, ..self }
+    }
+
+    /// Reads a dot between digits as a decimal point: `2.125`, `2.5`. No digit is rounded away.
+    pub fn decimal(self, decimal: bool) -> Self {
+        Self { decimal, ..self }
+    }
+
+    /// Reads `-` or `+` before a number as its sign, unless it follows a letter or a digit.
+    pub fn signed(self, signed: bool) -> Self {
+        Self { signed, ..self }
+    }
+
+    /// Puts folders before files. A folder is a name with `/` or `\` after it: no disk is read.
+    pub fn dirs_first(self, dirs_first: bool) -> Self {
+        Self { dirs_first, ..self }
+    }
+
+    /// Orders words by the alphabet of a language, given as a BCP 47 tag such as `sv` or `zh-TW`.
+    ///
+    /// # Errors
+    ///
+    /// If `tag` is not well formed. A language with no rules of its own gets Unicode's default ones.
+    ///
+    /// ```
+    /// use digitsort::{Natural, Sorter};
+    ///
+    /// let mut words = ["öl", "zon", "år"];
+    /// Sorter::new(Natural::new().locale("sv")?).sort(&mut words);
+    /// assert_eq!(words, ["zon", "år", "öl"]);
+    /// # Ok::<(), digitsort::LocaleError>(())
+    /// ```
+    pub fn locale(self, tag: &str) -> Result<Self, LocaleError> {
+        Ok(Self { locale: Some(Arc::new(Locale::new(tag)?)), ..self })
+    }
+
+    #[inline]
+    pub(super) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
+        if self.dirs_first {
+            self.encode_path(text, key);
+        } else {
+            self.encode_name(text, key);
+        }
+        key.push(END);
+    }
+
+    fn alphabet(&self) -> &'static Alphabet {
+        if self.case_sensitive { &ranks::CAPITALS_FIRST } else { &IGNORING_CASE }
+    }
+
+    fn encode_path(&self, path: &[u8], key: &mut Vec<u8>) {
+        const FOLDER: u8 = END + 1;
+        const FILE: u8 = END + 2;
+        let is_separator = |byte: &u8| matches!(byte, b'/' | b'\\');
+        for name in path.split_inclusive(is_separator) {
+            key.push(if name.last().is_some_and(is_separator) { FOLDER } else { FILE });
+            self.encode_name(name, key);
+        }
+    }
+
+    #[inline]
+    fn encode_name(&self, name: &[u8], key: &mut Vec<u8>) {
+        match &self.locale {
+            None => self.encode_tokens(name, false, key),
+            Some(locale) => {
+                locale.encode(name, self.case_sensitive, key, |gap, after_word, key| {
+                    self.encode_tokens(gap, after_word, key);
+                })
+            }
+        }
+    }
+
+    #[inline]
+    fn encode_tokens(&self, text: &[u8], after_word: bool, key: &mut Vec<u8>) {
+        if self.signed || self.decimal {
+            return self.encode_real_numbers(
+                &fold::fold(text, self.case_sensitive),
+                after_word,
+                key,
+            );
+        }
+        let start = key.len();
+        if !ascii::encode(self.alphabet(), text, key) {
+            key.truncate(start);
+            ascii::encode(self.alphabet(), &fold::fold(text, self.case_sensitive), key);
+        }
+    }
+
+    /// Encodes folded text whose numbers may have signs or fractions.
+    fn encode_real_numbers(&self, mut text: &[u8], after_word: bool, key: &mut Vec<u8>) {
+        let alphabet = self.alphabet();
+        let mut after_number = false;
+        while let Some(at) = text.iter().position(u8::is_ascii_digit) {
+            let (mut before, rest) = text.split_at(at);
+            let mut negative = false;
+            if let [earlier @ .., sign @ (b'-' | b'+')] = before
+                && self.signed
+                && !ranks::ends_in_letter(earlier).unwrap_or(after_word || after_number)
+            {
+                (before, negative) = (earlier, *sign == b'-');
+            }
+            if let [earlier @ .., b'.'] = before {
+                ascii::encode(alphabet, earlier, key);
+                key.push(alphabet.dot_before_digit(after_number && earlier.is_empty()));
+            } else {
+                ascii::encode(alphabet, before, key);
+            }
+
+            let (whole, rest) = split_digits(rest);
+            let (fraction, rest) = match rest {
+                [b'.', b'0'..=b'9', ..] if self.decimal => split_digits(&rest[1..]),
+                _ => (&[][..], rest),
+            };
+            Decimal { negative, whole, fraction }.encode(alphabet.number, key);
+            (text, after_number) = (rest, true);
+        }
+        ascii::encode(alphabet, text, key);
+    }
+}

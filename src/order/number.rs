@@ -1,0 +1,79 @@
+//! Numbers of any length in keys: the digit count, then the digits.
+
+use super::{END, directed, split_while};
+
+/// Up to this many digits, the count fits in a number's first code.
+pub(super) const SHORT: u8 = 64;
+
+/// How many consecutive codes numbers take, from `base` on: negative, each short count, long.
+pub(super) const CODES: u8 = SHORT + 2;
+
+/// Splits off the digits that `text` starts with.
+#[inline]
+pub(crate) fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
+    const BYTES: u64 = u64::MAX / 0xFF;
+    let mut len = 0;
+    while let Some(&word) = text[len..].first_chunk() {
+        let values = u64::from_le_bytes(word) ^ (BYTES * 0x30);
+        let above_nine = (values | ((values & (BYTES * 0x7F)) + BYTES * 0x76)) & (BYTES * 0x80);
+        if above_nine != 0 {
+            return text.split_at(len + above_nine.trailing_zeros() as usize / 8);
+        }
+        len += 8;
+    }
+    text.split_at(len + split_while(&text[len..], u8::is_ascii_digit).0.len())
+}
+
+/// The digits without leading zeros. Zero keeps one digit, even if it was written with none.
+#[inline]
+pub(crate) fn significant(digits: &[u8]) -> &[u8] {
+    match split_while(digits, |&digit| digit == b'0').1 {
+        [] => b"0",
+        rest => rest,
+    }
+}
+
+#[inline]
+pub(super) fn encode_integer(base: u8, digits: &[u8], key: &mut Vec<u8>) {
+    let digits = significant(digits);
+    if digits.len() <= usize::from(SHORT) {
+        key.push(base + digits.len() as u8);
+    } else {
+        let count = digits.len() as u64;
+        let unused = count.leading_zeros() as usize / 8;
+        key.extend_from_slice(&[base + SHORT + 1, 8 - unused as u8]);
+        key.extend_from_slice(&count.to_be_bytes()[unused..]);
+    }
+    key.extend_from_slice(digits);
+}
+
+/// A signed decimal fraction, as the digits that spell it.
+#[derive(Clone, Copy)]
+pub(super) struct Decimal<'a> {
+    pub negative: bool,
+    pub whole: &'a [u8],
+    pub fraction: &'a [u8],
+}
+
+impl<'a> Decimal<'a> {
+    /// Splits off the number that `text` starts with. Where there is none, it is zero.
+    pub fn split(text: &'a [u8]) -> (Self, &'a [u8]) {
+        let unsigned = text.strip_prefix(b"-");
+        let (whole, rest) = split_digits(unsigned.unwrap_or(text));
+        let (fraction, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), split_digits);
+        (Self { negative: unsigned.is_some(), whole, fraction }, rest)
+    }
+
+    pub fn encode(self, base: u8, key: &mut Vec<u8>) {
+        let places = self.fraction.iter().rposition(|&digit| digit != b'0').map_or(0, |at| at + 1);
+        let negative = self.negative && (places > 0 || significant(self.whole) != b"0");
+        if negative {
+            key.push(base);
+        }
+        directed(negative, key, |key| {
+            encode_integer(base, self.whole, key);
+            key.extend_from_slice(&self.fraction[..places]);
+            key.push(END);
+        });
+    }
+}

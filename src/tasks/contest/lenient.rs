@@ -1,0 +1,197 @@
+//! Task input as people type it or a spreadsheet saves it.
+
+use super::scanner::{Position, Scanner, is_whitespace};
+use super::{BadInput, MAX_ITEMS};
+use crate::order::number::split_digits;
+use crate::order::split_while;
+use crate::text::{Input, Quoted, counted};
+
+/// The longest number or name, in bytes.
+const MAX_WORD: usize = 16 << 20;
+
+pub(super) struct Lenient {
+    scanner: Scanner,
+    /// Where the latest word starts.
+    word_at: Position,
+}
+
+fn is_separator(byte: u8) -> bool {
+    is_whitespace(byte) || matches!(byte, b',' | b';')
+}
+
+impl Lenient {
+    pub fn new(input: Input) -> Self {
+        Self { scanner: Scanner::new(input), word_at: Position::START }
+    }
+
+    /// A complaint about the latest word, or about the end of the input if that came next.
+    pub fn error(&self, message: String) -> BadInput {
+        BadInput::Content { name: self.scanner.name().to_owned(), at: self.word_at, message }
+    }
+
+    /// Reads a count, and then that many items. `read` takes one, or returns `false` at the end.
+    pub fn counted_items(
+        &mut self,
+        noun: &str,
+        mut read: impl FnMut(&mut Self) -> Result<bool, BadInput>,
+    ) -> Result<(), BadInput> {
+        let expected = format!("the count of {noun}s");
+        let count = self
+            .number(&expected)?
+            .ok_or_else(|| self.error(format!("found empty input, expected {expected}")))?;
+        let advice = format!("the first line must be {expected}");
+        if count > MAX_ITEMS {
+            return Err(self.error(format!(
+                "found {count}, expected a count of at most {MAX_ITEMS}; {advice}"
+            )));
+        }
+        let mut found = 0;
+        while found < count && read(self)? {
+            found += 1;
+        }
+        self.expect_end(found, count, noun, &advice)
+    }
+
+    /// Checks that the `found` items were all, and as many as `expected`.
+    pub fn expect_end(
+        &mut self,
+        found: u64,
+        expected: u64,
+        noun: &str,
+        advice: &str,
+    ) -> Result<(), BadInput> {
+        // Enough to give the true figure for any real file, and still stop on an endless one.
+        const MAX_EXTRA: u64 = 10_000_000;
+        let first_extra = self.word()?.map(|word| Quoted::excerpt(word).to_string());
+        let at = self.word_at;
+        let mut extra = u64::from(first_extra.is_some());
+        while extra < MAX_EXTRA && self.word()?.is_some() {
+            extra += 1;
+        }
+        if found + extra == expected {
+            return Ok(());
+        }
+        self.word_at = at;
+        let at_least = if extra == MAX_EXTRA { "at least " } else { "" };
+        let figure = counted((found + extra) as usize, noun);
+        let excess = first_extra
+            .map(|word| format!(" ({word} is the first one too many)"))
+            .unwrap_or_default();
+        Err(self.error(format!("found {at_least}{figure}, expected {expected}{excess}; {advice}")))
+    }
+
+    pub fn word(&mut self) -> Result<Option<&[u8]>, BadInput> {
+        if !self.find_word()? {
+            return Ok(None);
+        }
+        self.take_word().map(Some)
+    }
+
+    fn take_word(&mut self) -> Result<&[u8], BadInput> {
+        let len = self.scanner.word_len(MAX_WORD, is_separator)?;
+        if len > MAX_WORD {
+            let word = Quoted::excerpt(self.scanner.take(len)).to_string();
+            return Err(self.error(format!(
+                "found {word}, expected a word of at most {} MiB",
+                MAX_WORD >> 20
+            )));
+        }
+        Ok(self.scanner.take(len))
+    }
+
+    /// The next number, or `None` at the end. `expected` says what it stands for.
+    #[inline]
+    pub fn number(&mut self, expected: &str) -> Result<Option<u64>, BadInput> {
+        if let [b' ', text @ ..] = self.scanner.peek(1 + PLAIN_WINDOW)?
+            && let Some((value, len)) = text.first_chunk().and_then(plain_number)
+        {
+            self.scanner.skip_plain(1);
+            self.word_at = self.scanner.position;
+            self.scanner.skip_plain(len);
+            return Ok(Some(value));
+        }
+        self.any_number(expected)
+    }
+
+    fn any_number(&mut self, expected: &str) -> Result<Option<u64>, BadInput> {
+        // Only at the start of a list of commas can it be seen that the list may be one number.
+        let continues_list = matches!(self.scanner.peek(2)?, [b',', b'0'..=b'9', ..]);
+        if !self.find_word()? {
+            return Ok(None);
+        }
+        if !continues_list && let Some(text) = grouped_number(self.scanner.peek(64)?) {
+            let message = format!(
+                "found {}, which is ambiguous: it may be one number or several; \
+                 expected {expected} with no commas in it, or a space after each comma",
+                Quoted::excerpt(text)
+            );
+            return Err(self.error(message));
+        }
+        let word = self.take_word()?;
+        let problem = match str::from_utf8(word).ok().and_then(|word| word.parse().ok()) {
+            Some(value) => return Ok(Some(value)),
+            None => {
+                format!("found {}{}, expected {expected}", Quoted::excerpt(word), diagnosis(word))
+            }
+        };
+        Err(self.error(problem))
+    }
+
+    /// Moves to the next word, if there is one. Text copied from a web page has no-break spaces.
+    fn find_word(&mut self) -> Result<bool, BadInput> {
+        const NO_BREAK_SPACE: &[u8] = "\u{A0}".as_bytes();
+        let end_of_last = self.scanner.position;
+        while self.scanner.skip_while(is_separator)? {
+            if !self.scanner.peek(NO_BREAK_SPACE.len())?.starts_with(NO_BREAK_SPACE) {
+                self.word_at = self.scanner.position;
+                return Ok(true);
+            }
+            self.scanner.take(NO_BREAK_SPACE.len());
+        }
+        self.word_at = end_of_last;
+        Ok(false)
+    }
+}
+
+/// Why a word that may look like a number is none.
+pub(super) fn diagnosis(word: &[u8]) -> &'static str {
+    match split_digits(word.strip_prefix(b"-").unwrap_or(word)) {
+        _ if word.contains(&0) => ", which has NUL bytes (is this UTF-16 with no byte-order mark?)",
+        ([_, ..], []) if word[0] == b'-' => ", a negative number",
+        ([_, ..], []) => ", which is above the limit of 18446744073709551615",
+        _ => "",
+    }
+}
+
+/// The `1,234` or `12,345,678` that `text` starts with, if it is short enough to be one value.
+fn grouped_number(text: &[u8]) -> Option<&[u8]> {
+    const MAX_GROUPS: usize = 7;
+    let (list, _) =
+        split_while(&text[..text.len().min(64)], |&byte| byte.is_ascii_digit() || byte == b',');
+    let list = &list[..=list.iter().rposition(u8::is_ascii_digit)?];
+    let mut groups = list.split(|&byte| byte == b',');
+    let is_grouped = matches!(groups.next()?, [b'1'..=b'9', rest @ ..] if rest.len() < 3)
+        && groups.clone().all(|group| group.len() == 3)
+        && (1..MAX_GROUPS).contains(&groups.count());
+    is_grouped.then_some(list)
+}
+
+const PLAIN_WINDOW: usize = 24;
+
+/// The value and length of up to 19 digits before a space, converted eight at a time.
+#[inline]
+fn plain_number(text: &[u8; PLAIN_WINDOW]) -> Option<(u64, usize)> {
+    let (digits @ [_, ..], [b' ', ..]) = split_digits(&text[..20]) else { return None };
+    let mut value = 0;
+    for (word, digits) in text.as_chunks().0.iter().zip(digits.chunks(8)) {
+        let singles =
+            (u64::from_le_bytes(*word) & 0x0F0F_0F0F_0F0F_0F0F) << (64 - 8 * digits.len());
+        let pairs = (singles.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+        value = value * POWERS_OF_TEN[digits.len()] + (fours.wrapping_mul(10_000 << 32 | 1) >> 32);
+    }
+    Some((value, digits.len()))
+}
+
+const POWERS_OF_TEN: [u64; 9] =
+    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];

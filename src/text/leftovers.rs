@@ -1,0 +1,57 @@
+//! Temporary files and folders that have a name, and so must be removed, even after a signal.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use crate::engine::parallel::lock;
+
+static LIVE: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
+/// Removes its file or folder when it is dropped.
+pub(crate) struct Leftover(PathBuf);
+
+impl Leftover {
+    /// Calls `create` with fresh hidden names in `folder` until one is free.
+    pub fn create<T>(
+        folder: &Path,
+        create: impl FnMut(&Path) -> io::Result<T>,
+    ) -> io::Result<(T, Self)> {
+        let mut live = lock(&LIVE);
+        let made = tempfile::Builder::new()
+            .prefix(".digitsort-")
+            .disable_cleanup(true)
+            .make_in(folder, create)?;
+        let (value, path) = made.into_parts();
+        live.push(path.to_path_buf());
+        Ok((value, Self(path.to_path_buf())))
+    }
+
+    /// Runs a step that makes or moves names, so that it cannot cross a removal on a signal.
+    pub fn change<T>(&self, step: impl FnOnce(&Path) -> T) -> T {
+        let _live = lock(&LIVE);
+        step(&self.0)
+    }
+}
+
+impl Drop for Leftover {
+    fn drop(&mut self) {
+        let mut live = lock(&LIVE);
+        remove(&self.0);
+        live.retain(|path| *path != self.0);
+    }
+}
+
+/// Removes them all, and lets no more be made until `end_process` returns.
+#[cfg(unix)]
+pub(crate) fn remove_all(end_process: impl FnOnce()) {
+    let live = lock(&LIVE);
+    live.iter().for_each(|path| remove(path));
+    end_process();
+}
+
+/// What has been renamed to its final place is simply not found.
+fn remove(path: &Path) {
+    let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+}
