@@ -40,7 +40,17 @@ impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
         self.sorted.clear();
         if let Some(depth) = job.depth {
             self.entries.clear();
-            partition.slices(job).for_each(|slice| self.entries.extend_from_slice(slice));
+            let mut later = partition.slices(job).skip(2);
+            for slice in partition.slices(job) {
+                // Slices are too short for the processor to notice the pattern by itself.
+                later
+                    .next()
+                    .into_iter()
+                    .flat_map(|slice| slice.chunks(4))
+                    .take(16)
+                    .for_each(prefetch);
+                self.entries.extend_from_slice(slice);
+            }
             self.sort_entries(depth);
         } else {
             self.sorted.extend(partition.slices(job).flatten().map(|entry| entry.id));

@@ -18,6 +18,7 @@ mod splitters;
 pub(crate) mod stream;
 #[cfg(test)]
 mod tests;
+mod trie;
 mod word_sort;
 
 use std::ops::Range;

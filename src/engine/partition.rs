@@ -14,22 +14,29 @@ use super::{Encode, LineId, Lines, parallel};
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(super) struct Entry {
-    head: [u8; Entry::HEAD_BYTES],
-    head_len: u8,
+    /// The head, and last its length.
+    head: [u8; Entry::HEAD_BYTES + 1],
     pub id: LineId,
 }
 
 impl Entry {
     pub const HEAD_BYTES: usize = 23;
 
+    /// Fills the entry in place: to build it elsewhere and copy it would stall on the length byte.
     #[inline]
-    fn new(id: LineId, key: PaddedKey, depth: usize) -> Self {
-        Self { head: key.chunk(depth), head_len: (key.len - depth).min(Self::HEAD_BYTES) as u8, id }
+    fn set(&mut self, id: LineId, key: PaddedKey, depth: usize) {
+        *self = Self { head: key.chunk(depth), id };
+        self.head[Self::HEAD_BYTES] = (key.len - depth).min(Self::HEAD_BYTES) as u8;
+    }
+
+    #[inline]
+    fn head_len(&self) -> usize {
+        self.head[Self::HEAD_BYTES].into()
     }
 
     /// Whether the key may go on after the head.
     pub fn is_cut(&self) -> bool {
-        usize::from(self.head_len) == Self::HEAD_BYTES
+        self.head_len() == Self::HEAD_BYTES
     }
 }
 
@@ -41,7 +48,7 @@ impl KeyTable for [Entry] {
 
     #[inline]
     fn key(&self, index: usize) -> PaddedKey<'_> {
-        PaddedKey::new(bytemuck::bytes_of(&self[index]), self[index].head_len.into())
+        PaddedKey::new(bytemuck::bytes_of(&self[index]), self[index].head_len())
     }
 }
 
@@ -80,7 +87,13 @@ impl Partition {
         });
         let bounds =
             parallel::map_with(threads, places, Filer::default, |filer, (block, offset, place)| {
-                filer.classify(lines, positions(block), encode, splitters);
+                filer.classify(
+                    lines,
+                    lines.starting_in(positions(block)),
+                    place.len(),
+                    encode,
+                    splitters,
+                );
                 filer.distribute(splitters.buckets(), offset, place)
             });
         Self { entries, bounds }
@@ -107,7 +120,7 @@ impl Partition {
     }
 
     /// The job's entries, in input order.
-    pub fn slices(&self, job: &Job) -> impl Iterator<Item = &[Entry]> {
+    pub fn slices(&self, job: &Job) -> impl Iterator<Item = &[Entry]> + Clone {
         job.blocks.clone().map(|block| self.slice(block, job.bucket))
     }
 
@@ -127,33 +140,36 @@ struct Filer {
 }
 
 impl Filer {
-    /// Lines encoded at once: few enough that their keys are still in the first cache when read.
+    /// Lines that are encoded at once, and then searched for in step.
     const BATCH: usize = 64;
-    /// Searches that go in step.
     const LANES: usize = 8;
 
     fn classify(
         &mut self,
         lines: &impl Lines,
-        positions: Range<usize>,
+        mut ids: impl Iterator<Item = LineId>,
+        count: usize,
         encode: &impl Encode,
         splitters: &Splitters,
     ) {
-        self.entries.clear();
-        self.buckets.clear();
-        let mut ids = lines.starting_in(positions).peekable();
+        self.entries.resize(count, Entry::zeroed());
+        self.buckets.resize(count, 0);
+        // The keys of a batch should still be in the first cache when they are read.
         let batch = if lines.bytes() / lines.count() > 1024 { 1 } else { Self::BATCH };
-        while ids.peek().is_some() {
+        for (entries, buckets) in self.entries.chunks_mut(batch).zip(self.buckets.chunks_mut(batch))
+        {
             self.ids.clear();
             self.ids.extend(ids.by_ref().take(batch));
             self.keys.fill_with_lines(lines, &self.ids, encode);
-            for (group, ids) in self.ids.chunks(Self::LANES).enumerate() {
-                let key =
-                    |lane: usize| self.keys.key(group * Self::LANES + lane.min(ids.len() - 1));
-                let keys: [_; Self::LANES] = std::array::from_fn(key);
-                for ((&id, key), bucket) in ids.iter().zip(keys).zip(splitters.classify(keys)) {
-                    self.entries.push(Entry::new(id, key, splitters.depth(bucket)));
-                    self.buckets.push(bucket as u16);
+            for first in (0..entries.len()).step_by(Self::LANES) {
+                let mut keys = [self.keys.key(first); Self::LANES];
+                let lanes = first..entries.len().min(first + Self::LANES);
+                for (key, line) in keys.iter_mut().zip(lanes.clone()) {
+                    *key = self.keys.key(line);
+                }
+                for ((line, &key), bucket) in lanes.zip(&keys).zip(splitters.classify(&keys)) {
+                    entries[line].set(self.ids[line], key, splitters.depth(bucket));
+                    buckets[line] = bucket as u16;
                 }
             }
         }

@@ -1,8 +1,7 @@
 //! Sampled keys that cut the key space into buckets of about equal size.
 
-use std::hint::select_unpredictable;
-
-use super::keys::{Keys, PADDING, PaddedKey, common_prefix};
+use super::keys::{Keys, PaddedKey, common_prefix};
+use super::trie::Trie;
 use super::word_sort::{KeyTable, WordSorter};
 use super::{Encode, Lines};
 
@@ -11,35 +10,9 @@ const SAMPLES_PER_BUCKET: usize = 6;
 /// Bucket `i` holds the keys from splitter `i - 1` up to, but without, splitter `i`.
 pub(super) struct Splitters {
     keys: Vec<Vec<u8>>,
-    /// What every splitter starts with.
-    prefix: Vec<u8>,
-    /// For each splitter, its bytes after `prefix`.
-    windows: Vec<Window>,
-    /// For each splitter, where those with the same window end.
-    same_window_until: Vec<usize>,
+    trie: Trie,
     /// For each bucket, how many bytes all its keys share.
     depths: Vec<usize>,
-}
-
-/// Bytes of a key, padded with zeros, as one wide integer with its highest word first.
-#[derive(Clone, Copy, PartialEq)]
-struct Window([u64; PADDING / 8]);
-
-impl Window {
-    #[inline]
-    fn new(key: PaddedKey, depth: usize) -> Self {
-        const MASKS: [[u8; PADDING]; 2] = [[0xFF; PADDING], [0; PADDING]];
-        let mask = &MASKS.as_flattened()[PADDING.saturating_sub(key.len - depth)..][..PADDING];
-        let bytes: [u8; PADDING] = key.chunk(depth);
-        let word = |bytes: &[u8], at: usize| u64::from_be_bytes(bytes.as_chunks().0[at]);
-        Self(std::array::from_fn(|at| word(&bytes, at) & word(mask, at)))
-    }
-
-    /// A chain of subtractions with borrow, which has no branch to mispredict.
-    #[inline]
-    fn is_below(&self, other: &Self) -> bool {
-        self.0.iter().zip(other.0).rev().fold(false, |borrow, (a, b)| a.borrowing_sub(b, borrow).1)
-    }
 }
 
 impl Splitters {
@@ -81,25 +54,13 @@ impl Splitters {
         Self::new(keys)
     }
 
-    fn new(keys: Vec<Vec<u8>>) -> Self {
-        let prefix = match (keys.first(), keys.last()) {
-            (Some(first), Some(last)) => first[..common_prefix(first, last)].to_vec(),
-            _ => Vec::new(),
-        };
-        let window = |key: &Vec<u8>| {
-            Window::new(PaddedKey::new(&[key, &[0; PADDING][..]].concat(), key.len()), prefix.len())
-        };
-        let windows: Vec<_> = keys.iter().map(window).collect();
-        let mut same_window_until = Vec::new();
-        for same in windows.chunk_by(|a, b| a == b) {
-            let end = same_window_until.len() + same.len();
-            same_window_until.resize(end, end);
-        }
+    fn new(mut keys: Vec<Vec<u8>>) -> Self {
+        let trie = Trie::new(&mut keys);
         let mut depths = vec![0; keys.len() + 1];
         for (depth, [low, high]) in depths[1..].iter_mut().zip(keys.array_windows()) {
             *depth = common_prefix(low, high);
         }
-        Self { keys, prefix, windows, same_window_until, depths }
+        Self { keys, trie, depths }
     }
 
     pub fn buckets(&self) -> usize {
@@ -121,33 +82,9 @@ impl Splitters {
                 .is_some_and(|high| high.strip_suffix(&[0]) == Some(&self.keys[bucket - 1]))
     }
 
-    /// The bucket of each key. The searches go in step, so that each hides the others' waits.
+    /// The bucket of each key.
     #[inline]
-    pub fn classify<const N: usize>(&self, keys: [PaddedKey; N]) -> [usize; N] {
-        let windows = keys.map(|key| Window::new(key, self.prefix.len().min(key.len)));
-        let mut found = [0; N];
-        let mut span = self.windows.len() + 1;
-        while span > 1 {
-            let half = span / 2;
-            for (found, window) in found.iter_mut().zip(&windows) {
-                let is_past = self.windows[*found + half - 1].is_below(window);
-                *found = select_unpredictable(is_past, *found + half, *found);
-            }
-            span -= half;
-        }
-        std::array::from_fn(|at| self.settle(keys[at].bytes(), &windows[at], found[at]))
-    }
-
-    /// Corrects the count of windows below a key's, where the window alone could not decide.
-    #[inline]
-    fn settle(&self, key: &[u8], window: &Window, below: usize) -> usize {
-        if !key.starts_with(&self.prefix) {
-            if key < self.prefix.as_slice() { 0 } else { self.keys.len() }
-        } else if self.windows.get(below) == Some(window) {
-            let rivals = &self.keys[below..self.same_window_until[below]];
-            below + rivals.partition_point(|rival| rival.as_slice() <= key)
-        } else {
-            below
-        }
+    pub fn classify<const N: usize>(&self, keys: &[PaddedKey; N]) -> [usize; N] {
+        self.trie.places(keys)
     }
 }

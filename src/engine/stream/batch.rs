@@ -185,7 +185,7 @@ impl Lines for TextLines<'_> {
     }
 
     fn append(&self, ids: &[LineId], output: &mut Vec<u8>) {
-        const LOOKAHEAD: usize = 16;
+        const LOOKAHEAD: usize = 24;
         for (place, &id) in ids.iter().enumerate() {
             if let Some(&later) = ids.get(place + LOOKAHEAD) {
                 prefetch(self.get(later));

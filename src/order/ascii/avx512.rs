@@ -7,7 +7,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::Alphabet;
-use super::window::{self, Classes, Plan, Room, WIDTH};
+use super::window::{Classes, Kernel, Plan, Room, Step, WIDTH};
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug)]
@@ -23,11 +23,14 @@ impl Avx512 {
             && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
+}
 
+// SAFETY: it writes whole vectors with no gap between them, and counts a part of each.
+unsafe impl Kernel for Avx512 {
     #[inline]
-    pub fn encode(self, alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
+    fn encode_window(self, alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<Step> {
         // SAFETY: `self` only exists if `detect` found the features.
-        unsafe { encode(alphabet, text, key) }
+        unsafe { encode_window(alphabet, text, room) }
     }
 }
 
@@ -47,53 +50,42 @@ const fn lanes(vectors: usize) -> [u8; WIDTH] {
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,bmi2,lzcnt,popcnt")]
-fn encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
+fn encode_window(alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<Step> {
     let splat = |byte: u8| _mm512_set1_epi8(byte as i8);
 
-    let load = |text: &[u8]| {
-        let inside = _bzhi_u64(u64::MAX, text.len().min(WIDTH) as u32);
-        // SAFETY: only the lanes of the mask are read, and they are all inside `text`.
-        let bytes = unsafe { _mm512_maskz_loadu_epi8(inside, text.as_ptr().cast()) };
-        let classes = Classes {
-            digits: _mm512_cmplt_epu8_mask(_mm512_sub_epi8(bytes, splat(b'0')), splat(10)),
-            zeros: _mm512_cmpeq_epi8_mask(bytes, splat(b'0')),
-            dots: _mm512_cmpeq_epi8_mask(bytes, splat(b'.')),
-            non_ascii: _mm512_movepi8_mask(bytes),
-        };
-        ((bytes, classes.non_ascii), classes)
+    let inside = _bzhi_u64(u64::MAX, text.len().min(WIDTH) as u32);
+    // SAFETY: only the lanes of the mask are read, and they are all inside `text`.
+    let bytes = unsafe { _mm512_maskz_loadu_epi8(inside, text.as_ptr().cast()) };
+    let classes = Classes {
+        digits: _mm512_cmplt_epu8_mask(_mm512_sub_epi8(bytes, splat(b'0')), splat(10)),
+        zeros: _mm512_cmpeq_epi8_mask(bytes, splat(b'0')),
+        dots: _mm512_cmpeq_epi8_mask(bytes, splat(b'.')),
+        non_ascii: _mm512_movepi8_mask(bytes),
     };
+    let plan = Plan::new(classes, text.len())?;
 
-    let store = |(bytes, non_ascii): (__m512i, u64), plan: &Plan, room: &mut Room| {
-        let [low, high]: [__m512i; 2] = cast(alphabet.codes);
-        let mut codes = _mm512_mask2_permutex2var_epi8(low, bytes, !non_ascii, high);
-        codes =
-            _mm512_mask_mov_epi8(codes, plan.dots_before_number, splat(alphabet.dot_before_number));
-        codes = _mm512_mask_mov_epi8(
-            codes,
-            plan.dots_between_numbers,
-            splat(alphabet.dot_between_numbers),
-        );
+    let [low, high]: [__m512i; 2] = cast(alphabet.codes);
+    let mut codes = _mm512_mask2_permutex2var_epi8(low, bytes, !classes.non_ascii, high);
+    codes = _mm512_mask_mov_epi8(codes, plan.dots_before_number, splat(alphabet.dot_before_number));
+    codes =
+        _mm512_mask_mov_epi8(codes, plan.dots_between_numbers, splat(alphabet.dot_between_numbers));
 
-        // Each number's length code, in the lane of its first digit.
-        let firsts = _mm512_maskz_compress_epi8(plan.firsts, cast(LANES));
-        let lasts = _mm512_maskz_compress_epi8(plan.lasts, cast(LANES));
-        let lengths = _mm512_add_epi8(_mm512_sub_epi8(lasts, firsts), splat(alphabet.number + 1));
-        let lengths = _mm512_maskz_expand_epi8(plan.firsts, lengths);
+    // Each number's length code, in the lane of its first digit.
+    let firsts = _mm512_maskz_compress_epi8(plan.firsts, cast(LANES));
+    let lasts = _mm512_maskz_compress_epi8(plan.lasts, cast(LANES));
+    let lengths = _mm512_add_epi8(_mm512_sub_epi8(lasts, firsts), splat(alphabet.number + 1));
+    let lengths = _mm512_maskz_expand_epi8(plan.firsts, lengths);
 
-        // Put a length lane before every code, half a window at a time, and drop the unused ones.
-        let mut written = 0;
-        for half in [0, 32] {
-            let picks = _mm512_add_epi8(cast(INTERLEAVE), splat(half));
-            let pairs = _mm512_permutex2var_epi8(lengths, picks, codes);
-            let used = _pdep_u64(plan.firsts >> half, 0x5555_5555_5555_5555)
-                | _pdep_u64(plan.kept >> half, 0xAAAA_AAAA_AAAA_AAAA);
-            let packed: [u8; WIDTH] = cast(_mm512_maskz_compress_epi8(used, pairs));
-            room[written..][..WIDTH].write_copy_of_slice(&packed);
-            written += used.count_ones() as usize;
-        }
-        written
-    };
-
-    // SAFETY: `store` writes whole vectors with no gap between them, and counts a part of each.
-    unsafe { window::encode(alphabet, text, key, load, store) }
+    // Put a length lane before every code, half a window at a time, and drop the unused ones.
+    let mut written = 0;
+    for half in [0, 32] {
+        let picks = _mm512_add_epi8(cast(INTERLEAVE), splat(half));
+        let pairs = _mm512_permutex2var_epi8(lengths, picks, codes);
+        let used = _pdep_u64(plan.firsts >> half, 0x5555_5555_5555_5555)
+            | _pdep_u64(plan.kept >> half, 0xAAAA_AAAA_AAAA_AAAA);
+        let packed: [u8; WIDTH] = cast(_mm512_maskz_compress_epi8(used, pairs));
+        room[written..][..WIDTH].write_copy_of_slice(&packed);
+        written += used.count_ones() as usize;
+    }
+    plan.done(written)
 }

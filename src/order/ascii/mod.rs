@@ -13,6 +13,8 @@ mod window;
 use std::sync::LazyLock;
 
 pub(super) use alphabet::{Alphabet, AlphabetBuilder};
+#[cfg(target_arch = "x86_64")]
+use window::Kernel;
 
 /// Appends the codes of `text`, and tells whether it was all ASCII. Other bytes are copied as they
 /// are, so a caller can first replace what is not ASCII by the codes that it wants.

@@ -24,6 +24,7 @@ pub(super) struct Classes {
 pub(super) struct Plan {
     /// How many bytes are encoded now. The others start the next window.
     pub len: usize,
+    is_ascii: bool,
     /// The bytes that reach the key: all but leading zeros.
     pub kept: u64,
     /// The first significant digit of each number.
@@ -37,7 +38,10 @@ pub(super) struct Plan {
 impl Plan {
     /// A window never ends where the next bytes could change its codes, so it may have no end.
     #[inline(always)]
-    fn new(Classes { digits, zeros, dots, .. }: Classes, remaining: usize) -> Option<Self> {
+    pub fn new(
+        Classes { digits, zeros, dots, non_ascii }: Classes,
+        remaining: usize,
+    ) -> Option<Self> {
         let len = if remaining <= WIDTH {
             remaining
         } else {
@@ -53,6 +57,7 @@ impl Plan {
         let significant = digits & !leading_zeros;
         Some(Self {
             len,
+            is_ascii: non_ascii == 0,
             kept: inside & !leading_zeros,
             firsts: significant & !(significant << 1),
             lasts: digits & !before_digit,
@@ -60,35 +65,44 @@ impl Plan {
             dots_between_numbers: dots & before_digit & after_digit,
         })
     }
+
+    #[inline(always)]
+    pub fn done(&self, written: usize) -> Option<Step> {
+        Some(Step { read: self.len as u16, written: written as u16, is_ascii: self.is_ascii })
+    }
 }
 
-/// Encodes `text` a window at a time. `load` takes the first window of a text, padded with NULs.
+/// One instruction set's way to encode a window.
 ///
 /// # Safety
 ///
-/// `store` must initialise as many bytes at the start of its room as it returns.
-#[inline(always)]
-pub(super) unsafe fn encode<Window>(
-    alphabet: &Alphabet,
-    mut text: &[u8],
-    key: &mut Vec<u8>,
-    load: impl Fn(&[u8]) -> (Window, Classes),
-    store: impl Fn(Window, &Plan, &mut Room) -> usize,
-) -> bool {
-    let mut non_ascii = 0;
-    while !text.is_empty() {
-        let (window, classes) = load(text);
-        non_ascii |= classes.non_ascii;
-        let Some(plan) = Plan::new(classes, text.len()) else {
-            text = portable::encode_digits_and_dots(alphabet, text, key);
-            continue;
-        };
-        key.reserve(size_of::<Room>());
-        let room = key.spare_capacity_mut().first_chunk_mut().expect("room was reserved");
-        let written = store(window, &plan, room);
-        // SAFETY: the caller promises that these bytes of the spare capacity are initialised.
-        unsafe { key.set_len(key.len() + written) };
-        text = &text[plan.len..];
+/// `encode_window` must leave in `room` as many initialised bytes as it reports.
+pub(super) unsafe trait Kernel: Copy {
+    /// Encodes the start of `text`, unless it starts with a whole window of digits and dots.
+    fn encode_window(self, alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<Step>;
+
+    #[inline]
+    fn encode(self, alphabet: &Alphabet, mut text: &[u8], key: &mut Vec<u8>) -> bool {
+        let mut is_ascii = true;
+        while !text.is_empty() {
+            key.reserve(size_of::<Room>());
+            let room = key.spare_capacity_mut().first_chunk_mut().expect("room was reserved");
+            let Some(step) = self.encode_window(alphabet, text, room) else {
+                text = portable::encode_digits_and_dots(alphabet, text, key);
+                continue;
+            };
+            // SAFETY: the kernel promises that these bytes of the spare capacity are initialised.
+            unsafe { key.set_len(key.len() + usize::from(step.written)) };
+            text = &text[step.read.into()..];
+            is_ascii &= step.is_ascii;
+        }
+        is_ascii
     }
-    non_ascii == 0
+}
+
+/// What a kernel did. It is small enough to be returned in a register.
+pub(super) struct Step {
+    read: u16,
+    written: u16,
+    is_ascii: bool,
 }
