@@ -62,6 +62,11 @@ impl<'a> Count<'a> {
         significant(self.spelling())
     }
 
+    /// Whether a count could start with it.
+    fn is_first(&self) -> bool {
+        matches!(self.value(), b"0" | b"1")
+    }
+
     /// The rest of the file's or folder's name.
     fn tail(&self) -> &'a [u8] {
         split_while(&self.path[self.span.end..], |&byte| byte != b'/').0
@@ -112,7 +117,7 @@ impl<'a> Family<'a> {
 
     /// Whether it starts later than a count would.
     pub fn starts_late(&self) -> bool {
-        !self.is_inner && !matches!(self.first().value(), b"0" | b"1")
+        !self.is_inner && !self.first().is_first()
     }
 }
 
@@ -197,23 +202,31 @@ fn join_continuations(mut sets: Vec<Vec<Count>>) -> Vec<Vec<Count>> {
     sets.iter_mut().for_each(|set| sort_by_value(set));
     sets.sort_by_key(|set| (magnitude(&set[0]), set[0].test));
     let mut joined = Vec::<Vec<Count>>::new();
+    let mut highest = Vec::new();
     let mut awaited_by = HashMap::new();
     let mut taken = HashSet::new();
     for set in sets {
-        let is_free =
-            |&host: &usize| set.iter().all(|count| !taken.contains(&(host, count.value())));
-        let host = awaited_by
-            .get(set[0].value())
-            .copied()
-            .filter(|_| set[0].value() != b"1")
-            .filter(is_free);
-        let host = host.unwrap_or_else(|| {
+        let continues = |&host: &usize| {
+            let (start, first) = (&joined[host][0], &set[0]);
+            let fits = if highest[host] < magnitude(first) {
+                !first.is_first()
+            } else {
+                // Within one folder, the sets may also take turns.
+                path::folder(start.prefix()) == path::folder(first.prefix())
+            };
+            fits && start.is_first()
+                && set.iter().all(|count| !taken.contains(&(host, count.value())))
+        };
+        let host =
+            awaited_by.get(set[0].value()).copied().filter(continues).unwrap_or(joined.len());
+        if host == joined.len() {
             joined.push(Vec::new());
-            joined.len() - 1
-        });
+            highest.push(magnitude(&set[0]));
+        }
         for count in set {
             taken.insert((host, count.value()));
             awaited_by.insert(successor(count.value()), host);
+            highest[host] = highest[host].max(magnitude(&count));
             joined[host].push(count);
         }
     }

@@ -139,19 +139,22 @@ impl<'a> Pairing<'a> {
                 }
             }
         }
-        let mut claims = HashMap::<_, usize>::new();
+        // A loose likeness proves nothing where it fits several inputs, or several answers.
+        let mut contested = HashSet::new();
         if likeness != Likeness::Exact {
-            inputs
-                .iter()
-                .for_each(|(_, _, identity)| *claims.entry(identity.clone()).or_default() += 1);
+            let mut claimants = HashMap::new();
+            for (_, file, identity) in &inputs {
+                if *claimants.entry(identity).or_insert(file) != file {
+                    contested.insert(identity.clone());
+                }
+            }
+            answers.retain(|_, rivals| rivals.iter().all(|&(_, file)| file == rivals[0].1));
         }
 
         inputs.sort_by_key(|&(marks, ..)| marks);
         for (_, input, identity) in inputs {
             let Some(rivals) = answers.get(&identity) else { continue };
-            let is_clear =
-                likeness == Likeness::Exact || (rivals.len() == 1 && claims[&identity] == 1);
-            if is_clear
+            if !contested.contains(&identity)
                 && self.free[input]
                 && let Some(&(_, answer)) =
                     rivals.iter().filter(|&&(_, file)| self.free[file] && file != input).min()

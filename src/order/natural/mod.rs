@@ -154,7 +154,7 @@ impl Natural {
             {
                 (before, negative) = (earlier, *sign == b'-');
             }
-            if let [earlier @ .., b'.'] = before {
+            if let [earlier @ .., b'.'] = &text[..at] {
                 ascii::encode(alphabet, earlier, key);
                 key.push(alphabet.dot_before_digit(after_number && earlier.is_empty()));
             } else {

@@ -1,5 +1,7 @@
 //! Task input as people type it or a spreadsheet saves it.
 
+use bstr::ByteSlice;
+
 use super::scanner::{Position, Scanner, is_whitespace};
 use super::{BadInput, MAX_ITEMS};
 use crate::order::number::split_digits;
@@ -62,7 +64,8 @@ impl Lenient {
     ) -> Result<(), BadInput> {
         // Enough to give the true figure for any real file, and still stop on an endless one.
         const MAX_EXTRA: u64 = 10_000_000;
-        let first_extra = self.word()?.map(|word| Quoted::excerpt(word).to_string());
+        let first_extra = if found < expected { None } else { self.word()? };
+        let first_extra = first_extra.map(|word| Quoted::excerpt(word).to_string());
         let at = self.word_at;
         let mut extra = u64::from(first_extra.is_some());
         while extra < MAX_EXTRA && self.word()?.is_some() {
@@ -137,19 +140,12 @@ impl Lenient {
         Err(self.error(problem))
     }
 
-    /// Moves to the next word, if there is one. Text copied from a web page has no-break spaces.
+    /// Moves to the next word, if there is one.
     fn find_word(&mut self) -> Result<bool, BadInput> {
-        const NO_BREAK_SPACE: &[u8] = "\u{A0}".as_bytes();
         let end_of_last = self.scanner.position;
-        while self.scanner.skip_while(is_separator)? {
-            if !self.scanner.peek(NO_BREAK_SPACE.len())?.starts_with(NO_BREAK_SPACE) {
-                self.word_at = self.scanner.position;
-                return Ok(true);
-            }
-            self.scanner.take(NO_BREAK_SPACE.len());
-        }
-        self.word_at = end_of_last;
-        Ok(false)
+        let is_found = self.scanner.skip_while(is_separator)?;
+        self.word_at = if is_found { self.scanner.position } else { end_of_last };
+        Ok(is_found)
     }
 }
 
@@ -157,6 +153,7 @@ impl Lenient {
 pub(super) fn diagnosis(word: &[u8]) -> &'static str {
     match split_digits(word.strip_prefix(b"-").unwrap_or(word)) {
         _ if word.contains(&0) => ", which has NUL bytes (is this UTF-16 with no byte-order mark?)",
+        _ if word.contains_str("\u{A0}") => ", which has a no-break space",
         ([_, ..], []) if word[0] == b'-' => ", a negative number",
         ([_, ..], []) => ", which is above the limit of 18446744073709551615",
         _ => "",

@@ -1,0 +1,113 @@
+//! Seeded inputs.
+
+use rand::RngExt;
+use rand::seq::{IndexedRandom, SliceRandom, index};
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
+
+pub const SEED: u64 = 1;
+pub const WORKLOADS: [&str; 4] = ["cases", "paths", "versions", "long-numbers"];
+
+const WORDS: &str = "alpha backup build cache chapter data draft export frame log part render report scan shard take";
+const EXTENSIONS: &str = "csv exr jpg json log parquet png tar.gz txt";
+const LATVIAN: &str =
+    "Rīga ābele čūska dziesma ēdiens Ģirts ķirsis ļaudis ņemt šķūnis ūdens žogs attēls līgums";
+const HUNGARIAN: &str =
+    "Győr árvíz csütörtök dzsungel értekezlet fénykép Ödön őszi szerződés ügyfél űrlap zsák";
+const CHINESE: &str =
+    "北京 上海 会议记录 照片 合同 报告 第三季度 草稿 备份 发票 项目计划 音乐 下载 文档";
+
+struct Random(ChaCha8Rng);
+
+impl Random {
+    fn below(&mut self, end: u64) -> u64 {
+        self.0.random_range(0..end)
+    }
+
+    fn pick<'a>(&mut self, words: &[&'a str]) -> &'a str {
+        words.choose(&mut self.0).copied().unwrap_or_default()
+    }
+}
+
+fn list(words: &str) -> Vec<&str> {
+    words.split(' ').collect()
+}
+
+/// `count` lines of the named kind.
+pub fn lines(name: &str, count: usize) -> Vec<String> {
+    let mut random = Random(ChaCha8Rng::seed_from_u64(SEED));
+    if name == "cases" {
+        let numbers = index::sample(&mut random.0, 20 * count, count);
+        return numbers.iter().map(|number| format!("shortestpath{number}.in")).collect();
+    }
+    let words = list(match name {
+        "latvian" => LATVIAN,
+        "hungarian" => HUNGARIAN,
+        "chinese" => CHINESE,
+        _ => WORDS,
+    });
+    let extensions = list(EXTENSIONS);
+    let mut digits = *b"112233445566778899";
+    let mut line = |r: &mut Random| match name {
+        "paths" => format!(
+            "/srv/archive/{}/{}-{:02}/{}{}/{}_{}.{}",
+            r.pick(&words),
+            2015 + r.below(11),
+            1 + r.below(12),
+            r.pick(&words),
+            r.below(300),
+            r.pick(&words),
+            r.below(100_000),
+            r.pick(&extensions),
+        ),
+        "versions" => {
+            let tails = ["", "", "", "-1", "-rc2", "+b10"];
+            format!(
+                "{}-{}.{}.{}{}",
+                r.pick(&words),
+                r.below(12),
+                r.below(40),
+                r.below(120),
+                r.pick(&tails)
+            )
+        }
+        "long-numbers" => {
+            let digits: String =
+                (0..=r.below(96)).map(|_| char::from(b'0' + r.below(10) as u8)).collect();
+            let first = digits.find(|digit| digit != '0').unwrap_or(digits.len() - 1);
+            format!("t{}.in", &digits[first..])
+        }
+        "bed" => {
+            let chromosome = match r.below(24) {
+                0 => "X".to_owned(),
+                23 => "Y".to_owned(),
+                number => number.to_string(),
+            };
+            let start = r.below(200_000_000);
+            format!(
+                "chr{chromosome}\t{start}\t{}\tpeak{}\t{}",
+                start + r.below(5000),
+                r.below(1_000_000),
+                r.below(1000)
+            )
+        }
+        "integers" => (1 + r.below(10_u64.pow(18))).to_string(),
+        "short-chains" => {
+            digits.shuffle(&mut r.0);
+            String::from_utf8_lossy(&digits).into_owned()
+        }
+        _ => format!(
+            "{} {} {}.{}",
+            r.pick(&words),
+            r.pick(&words),
+            r.below(100_000),
+            r.pick(&extensions)
+        ),
+    };
+    (0..count).map(|_| line(&mut random)).collect()
+}
+
+pub fn shuffled(mut lines: Vec<String>) -> Vec<String> {
+    lines.shuffle(&mut ChaCha8Rng::seed_from_u64(SEED));
+    lines
+}

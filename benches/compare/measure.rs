@@ -1,0 +1,89 @@
+//! The time and peak memory of whole processes.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+
+/// A child inherits its parent's peak memory, so each run has a small, fresh parent: this program.
+pub const HELPER_FLAG: &str = "--measure";
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    pub megabytes: f64,
+}
+
+pub fn command(words: &[String]) -> Command {
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).env("LC_ALL", "C");
+    command
+}
+
+/// Runs a command with its output discarded, and prints its cost.
+pub fn run_as_helper(words: &[String]) -> Result<()> {
+    let mut command = command(words);
+    let start = Instant::now();
+    let status = command.stdout(Stdio::null()).status()?;
+    let seconds = start.elapsed().as_secs_f64();
+    ensure!(status.success(), "{words:?}: {status}");
+    println!("{seconds} {}", peak_bytes_of_children() / 1e6);
+    Ok(())
+}
+
+#[allow(unsafe_code)]
+fn peak_bytes_of_children() -> f64 {
+    // SAFETY: all zeros are a valid `rusage`, and the call only writes to it.
+    let usage = unsafe {
+        let mut usage: libc::rusage = std::mem::zeroed();
+        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
+        usage
+    };
+    usage.ru_maxrss as f64 * if cfg!(target_vendor = "apple") { 1.0 } else { 1024.0 }
+}
+
+pub fn once(words: &[String]) -> Result<Cost> {
+    let output = Command::new(std::env::current_exe()?)
+        .arg(HELPER_FLAG)
+        .args(words)
+        .stderr(Stdio::inherit())
+        .output()?;
+    let printed = String::from_utf8(output.stdout)?;
+    let (seconds, megabytes) = printed.trim().split_once(' ').context("a timed command failed")?;
+    Ok(Cost { seconds: seconds.parse()?, megabytes: megabytes.parse()? })
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// The median cost of each command. They take turns, so that a slow spell of the machine hits them
+/// all. In its turn a quick command is warmed up, and then run back to back.
+pub fn side_by_side(commands: &[Vec<String>]) -> Result<Vec<Cost>> {
+    const ROUNDS: usize = 3;
+    const TURN_SECONDS: f64 = 1.0;
+    let mut runs = vec![Vec::new(); commands.len()];
+    for _ in 0..ROUNDS {
+        for (command, runs) in commands.iter().zip(&mut runs) {
+            let start = Instant::now();
+            let first = once(command)?;
+            if first.seconds > TURN_SECONDS {
+                runs.push(first);
+                continue;
+            }
+            runs.push(once(command)?);
+            while start.elapsed().as_secs_f64() < TURN_SECONDS {
+                runs.push(once(command)?);
+            }
+        }
+    }
+    let of = |runs: &[Cost], figure: fn(&Cost) -> f64| median(runs.iter().map(figure).collect());
+    Ok(runs
+        .iter()
+        .map(|runs| Cost {
+            seconds: of(runs, |run| run.seconds),
+            megabytes: of(runs, |run| run.megabytes),
+        })
+        .collect())
+}

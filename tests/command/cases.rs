@@ -1,0 +1,242 @@
+//! `digitsort cases`.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+
+/// A folder `t` whose files each hold their own first name.
+fn folder(names: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in names.split_whitespace() {
+        sandbox.write(format!("t/{name}"), name);
+    }
+    sandbox
+}
+
+fn list(sandbox: &Sandbox) -> Value {
+    serde_json::from_slice(&sandbox.run("cases list t --json").stdout).unwrap()
+}
+
+#[test]
+fn json_has_the_tests_the_problems_and_the_rest() {
+    let sandbox = folder("1.in 1.ans 1.desc 3.in 4.ans gen.py .DS_Store __MACOSX/1.in");
+    sandbox.run("cases list t").says(1, "");
+    let expected = json!({
+        "tests": [
+            {"input": "1.in", "answer": "1.ans", "extra": ["1.desc"], "sample": false, "group": null},
+            {"input": "3.in", "answer": null, "extra": [], "sample": false, "group": null},
+        ],
+        "problems": [
+            {"kind": "gap", "message": "2 is missing between '1.in' and '3.in'"},
+            {"kind": "no-answer", "message": "'3.in' has no answer"},
+            {"kind": "no-input", "message": "'4.ans' has no input"},
+        ],
+        "ignored": [".DS_Store", "__MACOSX", "gen.py"],
+    });
+    assert_eq!(list(&sandbox), expected);
+}
+
+#[test]
+fn unknown_names_need_patterns() {
+    let sandbox = folder("x/5.1 x/7.1 y/5.2 y/7.2");
+    sandbox.run("cases list t").refuses("--input PATTERN --answer PATTERN");
+    sandbox.run("cases list missing").refuses("cannot read 'missing'");
+    sandbox.run("cases renumber t --input 'x/*.1' --answer 'y/*.2' --apply").ok();
+    assert_eq!([sandbox.names("t/x"), sandbox.names("t/y")], [["1.1", "2.1"], ["1.2", "2.2"]]);
+}
+
+#[test]
+fn renumbering_is_shown_then_applied_then_undone() {
+    let sandbox = folder("2.in 2.out 5.in 5.out problem.conf");
+    let before = sandbox.names("t");
+    sandbox.run("cases renumber t").says(0, "'problem.conf' may refer to the old names");
+    assert_eq!(sandbox.names("t"), before);
+
+    sandbox.run("cases renumber t --apply").says(0, "");
+    assert_eq!([sandbox.read("t/1.in"), sandbox.read("t/2.out")], ["2.in", "5.out"]);
+    sandbox.write("t/5.in", "new").run("cases undo t").refuses("would overwrite '5.in'");
+    std::fs::remove_file(sandbox.path("t/5.in")).unwrap();
+    sandbox.run("cases undo t").ok();
+    assert_eq!(sandbox.names("t"), before);
+    sandbox.run("cases undo t").says(1, "nothing to undo");
+}
+
+#[test]
+fn every_layout_has_its_judges_names() {
+    let sandbox = folder("ex1.in ex1.out t1.in t1.out t1.desc t5.in t5.out");
+    for (layout, input, answer) in [
+        ("plain", "3.in", "3.out"),
+        ("kattis", "data/secret/2.in", "data/secret/2.ans"),
+        ("cms", "input/input2.txt", "output/output2.txt"),
+        ("polygon", "tests/03", "tests/03.a"),
+        ("uoj", "t2.in", "t2.out"),
+    ] {
+        let export = format!("cases export t --layout {layout} --to {layout}");
+        sandbox.run(&export).says(0, "");
+        assert_eq!(
+            [input, answer].map(|name| sandbox.read(&format!("{layout}/{name}"))),
+            ["t5.in", "t5.out"]
+        );
+        sandbox.run(&export).refuses("exists already");
+
+        sandbox.run(&format!("{export}.zip")).says(0, "");
+        let mut archive = zip::ZipArchive::new(
+            std::fs::File::open(sandbox.path(format!("{layout}.zip"))).unwrap(),
+        )
+        .unwrap();
+        assert_eq!(std::io::read_to_string(archive.by_name(answer).unwrap()).unwrap(), "t5.out");
+    }
+    assert_eq!(
+        [sandbox.read("kattis/data/sample/1.in"), sandbox.read("uoj/ex_t1.in")],
+        ["ex1.in", "ex1.in"]
+    );
+    assert_eq!(sandbox.read("kattis/data/secret/1.desc"), "t1.desc");
+}
+
+#[test]
+fn an_export_drops_nothing_unasked() {
+    let sandbox = folder("1a.in 1a.out 1b.in 1b.out 2a.in 2a.out");
+    sandbox.run("cases export t --layout plain --to x").refuses("--flatten");
+    sandbox.run("cases export t --layout kattis --to t/x").refuses("inside the folder");
+    assert!(
+        sandbox
+            .run("cases export t --layout plain --to x --flatten")
+            .ok()
+            .starts_with(b"group 1:  1.in, 2.in\ngroup 2:  3.in\n")
+    );
+    sandbox.run("cases export t --layout kattis --to k").ok();
+    assert_eq!(sandbox.read("k/data/secret/group2/3.ans"), "2a.out");
+    sandbox
+        .write("t/3.in", "")
+        .run("cases export t --layout kattis --to y")
+        .refuses("'3.in' has no answer");
+    assert_eq!(sandbox.names("."), ["k", "t", "x"]);
+}
+
+#[test]
+fn a_foreign_journal_is_not_followed() {
+    let sandbox = folder("1.in 1.out");
+    sandbox.write("secret", "mine");
+    for (journal, message) in [
+        (
+            json!({"version": 1, "renames": [{"from": "a/b", "to": "../secret"}]}),
+            "not a plain path",
+        ),
+        (json!({"version": 1, "renames": [{"from": "/tmp/x", "to": "1.in"}]}), "not a plain path"),
+        (json!({"version": 2}), "format version 2"),
+        (json!([]), "damaged"),
+    ] {
+        sandbox
+            .write("t/.digitsort/placing.json", journal.to_string())
+            .run("cases undo t")
+            .refuses(message);
+    }
+    assert_eq!(sandbox.read("secret"), "mine");
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::symlink;
+
+    use bstr::ByteSlice;
+
+    use super::*;
+    use crate::sandbox::{BINARY, PROJECT};
+
+    #[test]
+    fn a_journal_of_version_1_is_undone() {
+        let journal = std::fs::read(format!("{PROJECT}/tests/data/journal-v1.json")).unwrap();
+        let sandbox = folder("1.in t2/2.in");
+        sandbox
+            .write("t/.digitsort/done.json", journal)
+            .write(OsStr::from_bytes(b"t/\xFF1.in"), "raw");
+        sandbox.run("cases undo t").ok();
+        assert_eq!(sandbox.names("t"), ["4.in", "t3", "\u{FFFD}7.in"]);
+        assert_eq!(sandbox.read("t/t3/3.in"), "t2/2.in");
+    }
+
+    #[test]
+    fn odd_names_are_escaped_in_text_and_whole_in_json() {
+        let sandbox = Sandbox::new();
+        sandbox.write(OsStr::from_bytes(b"t/\xFF1.in"), "").write("t/\x1B[m", "");
+        let table = sandbox.run("cases list t").stdout;
+        assert!(table.contains_str(r"\xff1.in") && table.contains_str(r"\x1b[m"));
+        assert_eq!(list(&sandbox)["tests"][0]["input"], json!({"bytes": b"\xFF1.in"}));
+    }
+
+    #[test]
+    fn no_link_leads_to_a_change_or_a_copy_outside() {
+        let sandbox = folder("3.in 3.out");
+        sandbox.write("outside/9.in", "mine");
+        symlink("../outside", sandbox.path("t/link")).unwrap();
+        symlink("../outside/9.in", sandbox.path("t/9.in")).unwrap();
+        assert_eq!(list(&sandbox)["ignored"], json!(["9.in", "link"]));
+
+        symlink("../outside", sandbox.path("t/.digitsort")).unwrap();
+        sandbox.run("cases renumber t --apply").refuses("not a plain folder");
+        std::fs::remove_file(sandbox.path("t/.digitsort")).unwrap();
+        let journal = json!({"version": 1, "renames": [{"from": "link/1.in", "to": "link/9.in"}]});
+        sandbox
+            .write("t/.digitsort/done.json", journal.to_string())
+            .run("cases undo t")
+            .refuses("link/9.in");
+        assert_eq!(sandbox.names("outside"), ["9.in"]);
+    }
+
+    #[test]
+    fn a_link_between_tests_is_copied_and_never_broken() {
+        let sandbox = folder("3.in 3.out 4.out");
+        symlink("3.in", sandbox.path("t/4.in")).unwrap();
+        sandbox.run("cases renumber t --apply").refuses("'4.in' is a symbolic link to '3.in'");
+        sandbox.run("cases export t --layout plain --to x").ok();
+        assert_eq!(sandbox.read("x/2.in"), "3.in");
+    }
+
+    #[test]
+    fn two_runs_cannot_mix() {
+        let sandbox = folder("3.in 3.out");
+        let lock = std::fs::File::open(sandbox.path("t")).unwrap();
+        lock.lock().unwrap();
+        for command in ["list t", "renumber t --apply", "undo t"] {
+            sandbox.run(&format!("cases {command}")).refuses("another digitsort is at work");
+        }
+    }
+
+    #[test]
+    fn a_failed_export_leaves_nothing() {
+        let sandbox = folder("1.in 1.out");
+        sandbox.write("t/1.out", crate::sandbox::numbered(0..100_000));
+        for target in ["x", "x.zip"] {
+            sandbox
+                .shell(&format!("ulimit -f 9; digitsort cases export t --layout cms --to {target}"))
+                .refuses("File too large");
+        }
+        assert_eq!(sandbox.names("."), ["t"]);
+    }
+
+    #[test]
+    fn a_real_kill_is_noticed_and_undone() {
+        let sandbox = folder(
+            &(2..2000).map(|number| format!("{number}.in {number}.out ")).collect::<String>(),
+        );
+        let before = sandbox.names("t");
+        let mut was_interrupted = false;
+        while !was_interrupted {
+            let mut child = sandbox.spawn(BINARY, "cases renumber t --apply");
+            let is_under_way = || {
+                ["t/1.in", "t/.digitsort/done.json"].iter().any(|name| sandbox.path(name).exists())
+            };
+            while !is_under_way() {
+                assert!(child.try_wait().unwrap().is_none() || is_under_way());
+            }
+            child.kill().unwrap();
+            child.wait().unwrap();
+            was_interrupted = sandbox.run("cases list t").stderr.contains("interrupted");
+            sandbox.run("cases undo t").ok();
+            assert_eq!(sandbox.names("t"), before);
+            assert!(before.iter().all(|name| sandbox.read(&format!("t/{name}")) == *name));
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Failures, limits and signals: the old output stays whole, and no temporary file is left.
+
+use std::fs::{self, Permissions};
+use std::io::Write;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::process::ExitStatusExt;
+
+use crate::sandbox::{BINARY, Sandbox, numbered, scattered};
+
+const COUNT: usize = 200_000;
+
+fn sandbox() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write("in", numbered(scattered(COUNT))).write("out", "old\n");
+    fs::create_dir(sandbox.path("tmp")).unwrap();
+    sandbox
+}
+
+#[track_caller]
+fn assert_untouched(sandbox: &Sandbox) {
+    assert_eq!(sandbox.read("out"), "old\n");
+    assert_eq!(sandbox.names("."), ["in", "out", "tmp"]);
+    assert!(sandbox.names("tmp").is_empty());
+}
+
+#[test]
+fn a_full_disk_is_named() {
+    let sandbox = sandbox();
+    sandbox
+        .shell("digitsort in > /dev/full")
+        .refuses("cannot write standard output: No space left on device");
+    sandbox
+        .shell("ulimit -f 100; digitsort in -o out")
+        .refuses("cannot write 'out': File too large");
+    sandbox
+        .shell("ulimit -f 100; digitsort in -o out -S 64K -T tmp")
+        .refuses("in 'tmp': File too large; choose another folder with -T");
+    sandbox.run("in -o out -S 64K -T missing").refuses("'missing'");
+    assert_untouched(&sandbox);
+}
+
+#[test]
+fn an_unreadable_input_is_named() {
+    let sandbox = sandbox();
+    sandbox.run("in missing -o out").refuses("cannot read 'missing': No such file or directory");
+    sandbox.run("in tmp -o out -S 64K -T tmp").refuses("cannot read 'tmp': Is a directory");
+    sandbox.run("in -o tmp").refuses("cannot write 'tmp'");
+    sandbox.run("'a\x1B[2J'").refuses(r"'a\x1b[2J'");
+    assert_untouched(&sandbox);
+}
+
+#[test]
+fn a_closed_pipe_ends_the_run_quietly() {
+    let sandbox = sandbox();
+    for arguments in ["in", "in -S 64K -T tmp", "judge generate chains"] {
+        let mut child = sandbox.spawn(BINARY, arguments);
+        drop(child.stdout.take());
+        let output = child.wait_with_output().unwrap();
+        assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
+    }
+    assert_untouched(&sandbox);
+}
+
+#[test]
+fn a_signal_during_a_spill_or_during_output_leaves_nothing() {
+    // More than a pipe holds, so the program is well under way when this has been written.
+    let input = numbered(0..3 * COUNT);
+    for (name, signal) in [("INT", 2), ("KILL", 9), ("TERM", 15)] {
+        for (arguments, folder) in [("-S 64K -T tmp -o out", "tmp"), ("-m -o out", "")] {
+            let sandbox = sandbox();
+            // A test that runs in the background would pass on an ignored SIGINT.
+            let mut child =
+                sandbox.spawn("env", &format!("--default-signal=INT '{BINARY}' {arguments}"));
+            let mut stdin = child.stdin.take().unwrap();
+            stdin.write_all(input.as_bytes()).unwrap();
+
+            let folder = sandbox.path(folder).canonicalize().unwrap();
+            let mut open_files = fs::read_dir(format!("/proc/{}/fd", child.id()))
+                .unwrap()
+                .map(|entry| entry.unwrap().path());
+            assert!(open_files.any(|file| {
+                fs::read_link(&file).is_ok_and(|target| target.parent() == Some(&folder))
+                    && file.metadata().unwrap().len() > 0
+            }));
+
+            sandbox.shell(&format!("kill -{name} {}", child.id())).ok();
+            assert_eq!(child.wait().unwrap().signal(), Some(signal));
+            assert_untouched(&sandbox);
+        }
+    }
+}
+
+#[test]
+fn output_may_be_an_input_a_link_or_a_pipe() {
+    let sandbox = Sandbox::new();
+    sandbox.write("list", "b10\nb9\n");
+    fs::set_permissions(sandbox.path("list"), Permissions::from_mode(0o604)).unwrap();
+    symlink("list", sandbox.path("link")).unwrap();
+    symlink("new", sandbox.path("dangling")).unwrap();
+
+    sandbox.run("list -o link").ok();
+    assert_eq!(sandbox.read("list"), "b9\nb10\n");
+    assert_eq!(sandbox.path("list").metadata().unwrap().permissions().mode() & 0o777, 0o604);
+    sandbox.run("-m list list -u -o dangling").ok();
+    assert_eq!(sandbox.read("new"), "b9\nb10\n");
+    assert!(sandbox.path("link").is_symlink() && sandbox.path("dangling").is_symlink());
+
+    assert_eq!(sandbox.shell("mkfifo pipe; digitsort list -o pipe & cat pipe").ok(), "b9\nb10\n");
+    assert_eq!(
+        sandbox.shell("echo top > log; digitsort list -o /dev/stdout >> log; cat log").ok(),
+        "top\nb9\nb10\n"
+    );
+}
+
+#[test]
+fn few_descriptors_and_little_address_space_are_enough() {
+    let sandbox = sandbox();
+    let sorted = numbered(0..COUNT);
+    assert!(sandbox.shell("ulimit -n 10; digitsort in -S 8K").ok() == sorted);
+    assert!(
+        sandbox.shell("ulimit -v 80000; digitsort -u in in in in in in in in in in in in").ok()
+            == sorted
+    );
+    for part in 0..100 {
+        sandbox.write(format!("part{part}"), numbered((part..1000).step_by(100)));
+    }
+    assert_eq!(sandbox.shell("ulimit -n 10; digitsort -m part*").ok(), numbered(0..1000));
+}
+
+#[test]
+fn an_endless_line_is_refused() {
+    Sandbox::new()
+        .run("/dev/zero")
+        .refuses("the line at byte 0 is longer than the limit of 256 MiB");
+}

@@ -1,0 +1,12 @@
+//! The public API against slow, plain versions of the same rules.
+
+mod naive;
+mod orders;
+mod sorting;
+mod tasks;
+
+use proptest::test_runner::{Config, RngSeed};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,134 @@
+//! The natural order: `compare`, keys and sorting all agree with the naive version.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use digitsort::{Natural, SortKey, Sorter};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use crate::naive::{self, Switches};
+use crate::seeded;
+
+/// Mixed scripts, case, zeros, punctuation, marks and invalid bytes.
+fn name() -> impl Strategy<Value = Vec<u8>> {
+    let piece = prop_oneof![
+        8 => "[aAbB0019..+/ _-]".prop_map(String::into_bytes),
+        1 => "[\\x00-\\x7f]|0{0,3}[0-9]{1,3}|[0-9]{60,70}|x{30}".prop_map(String::into_bytes),
+        3 => "[éÉeßſİıǅΐςΣᾳйЙи曲한ﬃ٠٣०１𝟗𝟘≠€—\u{85}\u{A0}\u{301}\u{323}\u{345}\u{34F}\u{5B0}\u{F73}]".prop_map(String::into_bytes),
+        1 => prop::sample::select(&[0x80, 0xC3, 0xF7, 0xFF][..]).prop_map(|byte| vec![byte]),
+    ];
+    vec(piece, 0..7).prop_map(|pieces| pieces.concat())
+}
+
+/// Names that share a start, so that they differ in the middle of a token.
+fn similar_names(
+    name: impl Strategy<Value = Vec<u8>> + Clone,
+) -> impl Strategy<Value = Vec<Vec<u8>>> {
+    (name.clone(), vec(name, 12))
+        .prop_map(|(start, ends)| ends.iter().map(|end| [&start[..], end].concat()).collect())
+}
+
+fn assert_all_pairs_agree(names: &[Vec<u8>]) {
+    let keys: Vec<_> = names
+        .iter()
+        .map(|name| (name, naive::key(name, Switches::default()), SortKey::new(name)))
+        .collect();
+    for (a, naive_a, key_a) in &keys {
+        for (b, naive_b, key_b) in &keys {
+            let expected = naive_a.cmp(naive_b);
+            assert_eq!(
+                digitsort::compare(a, b),
+                expected,
+                "{} {}",
+                a.escape_ascii(),
+                b.escape_ascii()
+            );
+            assert_eq!(key_a.cmp(key_b), expected, "{} {}", a.escape_ascii(), b.escape_ascii());
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(1500))]
+
+    #[test]
+    fn compare_and_keys_agree_on_any_text(names in similar_names(name().boxed())) {
+        assert_all_pairs_agree(&names);
+    }
+
+    #[test]
+    fn compare_and_keys_agree_on_numbers_and_dots(names in similar_names("[0001129..aA٠٣]{0,6}".prop_map(String::into_bytes).boxed())) {
+        assert_all_pairs_agree(&names);
+    }
+
+    #[test]
+    fn every_mix_of_switches_agrees(mut names in similar_names(name().boxed()), [case_sensitive, decimal, signed, dirs_first]: [bool; 4]) {
+        let mut expected = names.clone();
+        expected.sort_by_cached_key(|name| naive::key(name, Switches { case_sensitive, decimal, signed, dirs_first }));
+        let natural = Natural::new().case_sensitive(case_sensitive).decimal(decimal).signed(signed).dirs_first(dirs_first);
+        Sorter::new(natural).sort(&mut names);
+        prop_assert_eq!(names, expected);
+    }
+}
+
+#[test]
+fn large_slices_sort_stably_on_any_number_of_threads() {
+    let names = vec(name(), 30_000).new_tree(&mut TestRunner::new(seeded(1))).unwrap().current();
+    let items: Vec<_> = names.into_iter().enumerate().collect();
+    let mut expected = items.clone();
+    expected.sort_by_cached_key(|(_, name)| naive::key(name, Switches::default()));
+    for threads in [0, 1, 2, 3, 64] {
+        for mut items in [items.clone(), expected.clone()] {
+            Sorter::default().threads(threads).sort_by_name(&mut items, |(_, name)| name);
+            assert!(items == expected, "{threads} threads");
+        }
+    }
+}
+
+#[test]
+fn numbers_of_a_million_digits_compare_by_value() {
+    let mut names = [
+        "1".to_owned() + &"0".repeat(1 << 20),
+        "9".repeat(1 << 20),
+        "9".repeat(255),
+        "1".repeat(256),
+    ];
+    digitsort::sort(&mut names);
+    assert_eq!(names.map(|name| name.len()), [255, 256, 1 << 20, (1 << 20) + 1]);
+}
+
+struct Counting;
+
+thread_local!(static ALLOCATIONS: Cell<usize> = const { Cell::new(0) });
+
+#[allow(unsafe_code)]
+// SAFETY: every call goes to the system's allocator unchanged.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        // SAFETY: the caller's promises are the ones that `System` needs.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, memory: *mut u8, layout: Layout) {
+        // SAFETY: as in `alloc`.
+        unsafe { System.dealloc(memory, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+proptest! {
+    #![proptest_config(seeded(500))]
+
+    #[test]
+    fn comparing_ascii_allocates_nothing(a in "[01aA./ ]{0,12}", b in "[01aA./ ]{0,12}") {
+        let before = ALLOCATIONS.get();
+        std::hint::black_box(digitsort::compare(&a, &b));
+        prop_assert_eq!(ALLOCATIONS.get(), before);
+    }
+}
