@@ -19,7 +19,7 @@ pub fn run() -> Result<()> {
         let seconds = race(
             9,
             [
-                &|| compare_pairs(&few, |a, b| digitsort::compare(a, b)),
+                &|| compare_pairs(&few, digitsort::compare),
                 &|| compare_pairs(&few, natord::compare),
                 &|| compare_pairs(&few, |a, b| alphanumeric_sort::compare_str(a, b)),
                 &|| compare_pairs(&few, numeric_sort::cmp),

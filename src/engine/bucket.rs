@@ -9,6 +9,9 @@ use super::{Encode, LineId, Lines};
 /// Takes the place of a line that `unique` drops.
 const DROPPED: LineId = LineId::MAX;
 
+/// How many lines ahead their text is asked for.
+const LOOKAHEAD: usize = 8;
+
 pub(super) struct BucketSorter<'a, L, F> {
     entries: Vec<Entry>,
     by_heads: WordSorter,
@@ -67,16 +70,19 @@ impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
         let is_cut = |places| {
             self.by_heads.indices(places).next().is_some_and(|first| entries[first].is_cut())
         };
-        for places in self.by_heads.ties().iter().filter(|&places| is_cut(places.clone())) {
-            self.sorted[places.clone()].iter().for_each(|&id| prefetch(self.ties.lines.get(id)));
+        let (cut, equal): (Vec<_>, Vec<_>) =
+            self.by_heads.ties().iter().cloned().partition(|places| is_cut(places.clone()));
+        for places in equal {
+            self.ties.settle_equal(&mut self.sorted[places]);
         }
-        for places in self.by_heads.ties() {
-            let tied = &mut self.sorted[places.clone()];
-            if is_cut(places.clone()) {
-                self.ties.sort(tied, depth + Entry::HEAD_BYTES);
-            } else {
-                self.ties.settle_equal(tied);
+        for (group, places) in cut.iter().enumerate() {
+            if let Some(later) = cut.get(group + LOOKAHEAD / 2) {
+                self.sorted[later.clone()]
+                    .iter()
+                    .take(LOOKAHEAD)
+                    .for_each(|&id| prefetch(self.ties.lines.get(id)));
             }
+            self.ties.sort(&mut self.sorted[places.clone()], depth + Entry::HEAD_BYTES);
         }
     }
 
@@ -105,7 +111,12 @@ impl<L: Lines, F: Encode> TieBreaker<'_, L, F> {
         if ids.array_windows().all(|&[a, b]| self.lines.get(a) == self.lines.get(b)) {
             return self.settle_equal(ids);
         }
-        self.keys.fill_with_lines(self.lines, ids, self.encode);
+        self.keys.fill(ids.iter().enumerate(), |(place, &id), key| {
+            if let Some(&later) = ids.get(place + LOOKAHEAD) {
+                prefetch(self.lines.get(later));
+            }
+            (self.encode)(self.lines.get(id), key);
+        });
         self.by_keys.sort(&self.keys, depth);
         self.ids.clear();
         self.ids.extend(self.by_keys.indices(0..ids.len()).map(|index| ids[index]));

@@ -1,7 +1,6 @@
 //! Many keys in one buffer.
 
 use super::word_sort::KeyTable;
-use super::{Encode, LineId, Lines};
 
 /// This many bytes can be read at any place in a key, its end included.
 pub(super) const PADDING: usize = 32;
@@ -55,11 +54,6 @@ impl Keys {
             self.bounds.push(self.bytes.len());
         }
         self.bytes.extend_from_slice(&[0; PADDING]);
-    }
-
-    #[inline]
-    pub fn fill_with_lines(&mut self, lines: &impl Lines, ids: &[LineId], encode: &impl Encode) {
-        self.fill(ids, |&id, key| encode(lines.get(id), key));
     }
 }
 

@@ -64,9 +64,9 @@ pub(crate) struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Self {
-            bucket_lines: 3000,
-            bucket_bytes: 1 << 19,
-            block_lines: 1 << 14,
+            bucket_lines: 2000,
+            bucket_bytes: 1 << 17,
+            block_lines: 1 << 13,
             splitter_bytes: 2048,
         }
     }

@@ -7,6 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::keys::{Keys, PaddedKey};
 use super::memory::Buffer;
 use super::splitters::Splitters;
+use super::trie::BATCH;
 use super::word_sort::KeyTable;
 use super::{Encode, LineId, Lines, parallel};
 
@@ -137,13 +138,10 @@ struct Filer {
     keys: Keys,
     entries: Vec<Entry>,
     buckets: Vec<u16>,
+    sources: Vec<usize>,
 }
 
 impl Filer {
-    /// Lines that are encoded at once, and then searched for in step.
-    const BATCH: usize = 64;
-    const LANES: usize = 8;
-
     fn classify(
         &mut self,
         lines: &impl Lines,
@@ -155,28 +153,22 @@ impl Filer {
         self.entries.resize(count, Entry::zeroed());
         self.buckets.resize(count, 0);
         // The keys of a batch should still be in the first cache when they are read.
-        let batch = if lines.bytes() / lines.count() > 1024 { 1 } else { Self::BATCH };
+        let batch = if lines.bytes() / lines.count() > 1024 { 1 } else { BATCH };
         for (entries, buckets) in self.entries.chunks_mut(batch).zip(self.buckets.chunks_mut(batch))
         {
             self.ids.clear();
             self.ids.extend(ids.by_ref().take(batch));
-            self.keys.fill_with_lines(lines, &self.ids, encode);
-            for first in (0..entries.len()).step_by(Self::LANES) {
-                let mut keys = [self.keys.key(first); Self::LANES];
-                let lanes = first..entries.len().min(first + Self::LANES);
-                for (key, line) in keys.iter_mut().zip(lanes.clone()) {
-                    *key = self.keys.key(line);
-                }
-                for ((line, &key), bucket) in lanes.zip(&keys).zip(splitters.classify(&keys)) {
-                    entries[line].set(self.ids[line], key, splitters.depth(bucket));
-                    buckets[line] = bucket as u16;
-                }
+            self.keys.fill(&self.ids, |&id, key| encode(lines.get(id), key));
+            for (line, (key, bucket)) in splitters.classify(&self.keys).enumerate() {
+                entries[line].set(self.ids[line], key, splitters.depth(bucket));
+                buckets[line] = bucket as u16;
             }
         }
     }
 
-    /// A counting sort by bucket into `place`, which starts at `offset` among all entries.
-    fn distribute(&self, buckets: usize, offset: usize, place: &mut [Entry]) -> Vec<usize> {
+    /// A counting sort by bucket into `place`, which starts at `offset` among all entries. Only
+    /// indices are scattered, in cache, so that `place` can be written from start to end.
+    fn distribute(&mut self, buckets: usize, offset: usize, place: &mut [Entry]) -> Vec<usize> {
         let mut bounds = vec![0; buckets + 1];
         for &bucket in &self.buckets {
             bounds[usize::from(bucket)] += 1;
@@ -186,10 +178,14 @@ impl Filer {
             end += *bound;
             *bound = end;
         }
-        for (entry, &bucket) in self.entries.iter().zip(&self.buckets).rev() {
+        self.sources.resize(place.len(), 0);
+        for (line, &bucket) in self.buckets.iter().enumerate().rev() {
             let bound = &mut bounds[usize::from(bucket)];
             *bound -= 1;
-            place[*bound - offset] = *entry;
+            self.sources[*bound - offset] = line;
+        }
+        for (entry, &line) in place.iter_mut().zip(&self.sources) {
+            *entry = self.entries[line];
         }
         bounds
     }

@@ -82,9 +82,9 @@ impl Splitters {
                 .is_some_and(|high| high.strip_suffix(&[0]) == Some(&self.keys[bucket - 1]))
     }
 
-    /// The bucket of each key.
+    /// Each key of a batch, with its bucket.
     #[inline]
-    pub fn classify<const N: usize>(&self, keys: &[PaddedKey; N]) -> [usize; N] {
+    pub fn classify<'a>(&'a self, keys: &'a Keys) -> impl Iterator<Item = (PaddedKey<'a>, usize)> {
         self.trie.places(keys)
     }
 }

@@ -1,6 +1,11 @@
 //! Finding a key's place among a few thousand others, 15 bytes at a time and with few branches.
 
-use super::keys::{PADDING, PaddedKey, common_prefix};
+use super::keys::{Keys, PADDING, PaddedKey, common_prefix};
+use super::word_sort::KeyTable;
+
+/// Keys that are placed at once: few enough to stay in the first cache.
+pub(super) const BATCH: usize = 64;
+const ROOT: usize = 1;
 
 /// Key bytes in a word. The last byte says how many of them exist.
 const WIDTH: usize = 15;
@@ -10,7 +15,7 @@ pub(super) struct Trie {
     prefix: Vec<u8>,
     depth: usize,
     /// The distinct words at `depth` as a full search tree, in which node `i` has the children `2i`
-    /// and `2i + 1`. The root is node 1, and spare nodes hold `u128::MAX`.
+    /// and `2i + 1`. Spare nodes hold `u128::MAX`.
     tree: Vec<u128>,
     /// For each count of words, where the keys that have one of them end.
     places: Vec<Place>,
@@ -85,38 +90,38 @@ impl Trie {
         Self { prefix, depth, tree: search_tree(&words), places, end }
     }
 
-    /// For each key, how many of the trie's are not above it. The searches go in step, so that each
-    /// hides the waits of the others.
-    #[inline]
-    pub fn places<const N: usize>(&self, keys: &[PaddedKey; N]) -> [usize; N] {
-        let mut words = [0; N];
-        for (slot, &key) in words.iter_mut().zip(keys) {
-            *slot = word(key, self.depth);
+    /// For each of up to [`BATCH`] keys, how many of the trie's are not above it. The searches go in
+    /// step, so that each hides the waits of the others.
+    pub fn places<'a>(&'a self, keys: &'a Keys) -> impl Iterator<Item = (PaddedKey<'a>, usize)> {
+        let mut searches = [(0, ROOT); BATCH];
+        let searches_in_use = &mut searches[..keys.count()];
+        for (index, (key_word, _)) in searches_in_use.iter_mut().enumerate() {
+            *key_word = word(keys.key(index), self.depth);
         }
-        let mut found = self.search(&words);
-        for lane in 0..N {
-            found[lane] = self.settle(keys[lane], words[lane], found[lane]);
-        }
-        found
-    }
-
-    /// For each word, how many of this node's are not above it.
-    #[inline]
-    fn search<const N: usize>(&self, words: &[u128; N]) -> [usize; N] {
-        let mut nodes = [1; N];
-        let Some(levels) = self.tree.len().checked_ilog2() else { return [0; N] };
-        for _ in 0..levels {
-            for (node, &word) in nodes.iter_mut().zip(words) {
-                // The mask changes nothing, but spares a bounds check.
-                *node = 2 * *node + usize::from(word < self.tree[*node & (self.tree.len() - 1)]);
+        for _ in 0..self.levels() {
+            for (key_word, node) in searches_in_use.iter_mut() {
+                *node = self.step(*node, *key_word);
             }
         }
-        nodes.map(|leaf| 2 * self.tree.len() - 1 - leaf)
+        (0..keys.count()).map(move |index| {
+            let (key, (key_word, leaf)) = (keys.key(index), searches[index]);
+            (key, self.settle(key, key_word, leaf))
+        })
     }
 
-    /// Turns the result of a search into a place, and goes down as far as the key leads.
     #[inline]
-    fn settle(&self, key: PaddedKey, mut key_word: u128, mut found: usize) -> usize {
+    fn levels(&self) -> u32 {
+        self.tree.len().trailing_zeros()
+    }
+
+    #[inline]
+    fn step(&self, node: usize, key_word: u128) -> usize {
+        2 * node + usize::from(key_word < self.tree[node])
+    }
+
+    /// Turns the leaf at which a search ended into a place, and goes down as far as the key leads.
+    #[inline]
+    fn settle(&self, key: PaddedKey, mut key_word: u128, mut leaf: usize) -> usize {
         let mut node = self;
         loop {
             let rest = &key.bytes()[node.depth - node.prefix.len()..];
@@ -125,12 +130,12 @@ impl Trie {
                 let is_above = rest.get(same) > node.prefix.get(same);
                 return if is_above { node.end } else { node.places[0].keys };
             }
-            match &node.places[found] {
+            match &node.places[2 * node.tree.len() - 1 - leaf] {
                 Place { child: Some(child), .. } if child.0 == key_word => node = &child.1,
                 place => return place.keys,
             }
             key_word = word(key, node.depth);
-            [found] = node.search(&[key_word]);
+            leaf = (0..node.levels()).fold(ROOT, |at, _| node.step(at, key_word));
         }
     }
 }

@@ -98,7 +98,9 @@ impl WordSorter {
         let slots = &mut self.slots[range.clone()];
         let key = |slot: u64| keys.key(layout.index(slot));
         if let [a, b] = slots {
-            let order = key(*a).bytes()[depth..].cmp(&key(*b).bytes()[depth..]);
+            let (x, y) = (&key(*a).bytes()[depth..], &key(*b).bytes()[depth..]);
+            let same = common_prefix(x, y);
+            let order = x.get(same).cmp(&y.get(same));
             if order.is_eq() {
                 self.ties.push(range);
             } else if order.is_gt() {

@@ -35,6 +35,8 @@ struct Field {
     order: Order,
     /// Whether texts that the order finds equal, such as `a1` and `a01`, are told apart here.
     breaks_ties: bool,
+    /// Whether the key is just the order's key of the whole line, which is worth a short cut.
+    is_plain: bool,
 }
 
 impl Flags {
@@ -69,6 +71,11 @@ impl LineOrder {
                 fields.pop();
             }
         }
+        for field in &mut fields {
+            let Modifiers { ignore_case, reverse, .. } = field.spec.modifiers;
+            field.is_plain =
+                field.spec.is_whole_line() && !(ignore_case || reverse || field.breaks_ties);
+        }
         Self { fields, separator: flags.separator, last_resort, line_end: flags.line_end }
     }
 
@@ -77,8 +84,11 @@ impl LineOrder {
     pub fn encode(&self, line: &[u8], key: &mut Vec<u8>) {
         let text = self.line_end.content(line);
         for field in &self.fields {
-            let part = field.spec.extract(text, self.separator);
-            directed(field.spec.modifiers.reverse, key, |key| field.encode(part, key));
+            if field.is_plain {
+                field.order.encode(text, key);
+            } else {
+                field.encode(text, self.separator, key);
+            }
         }
         match self.last_resort {
             Some(Direction::Forward) => key.extend_from_slice(text),
@@ -99,18 +109,21 @@ impl Field {
             }
             (None, order) => order,
         };
-        Self { spec, breaks_ties: matches!(order, Order::Natural(_)), order }
+        Self { spec, breaks_ties: matches!(order, Order::Natural(_)), order, is_plain: false }
     }
 
-    #[inline]
-    fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
-        if self.spec.modifiers.ignore_case {
-            return self.encode_ignoring_case(text, key);
-        }
-        self.order.encode(text, key);
-        if self.breaks_ties {
-            bytes::encode(text, key);
-        }
+    #[inline(never)]
+    fn encode(&self, line: &[u8], separator: Option<u8>, key: &mut Vec<u8>) {
+        let text = self.spec.extract(line, separator);
+        directed(self.spec.modifiers.reverse, key, |key| {
+            if self.spec.modifiers.ignore_case {
+                return self.encode_ignoring_case(text, key);
+            }
+            self.order.encode(text, key);
+            if self.breaks_ties {
+                bytes::encode(text, key);
+            }
+        });
     }
 
     fn encode_ignoring_case(&self, text: &[u8], key: &mut Vec<u8>) {

@@ -64,7 +64,7 @@ impl From<Natural> for Order {
 
 impl Order {
     /// Appends the key of `text`. Different texts, such as `7` and `07`, may get the same key.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
         match self {
             Self::Natural(natural) => natural.encode(text, key),

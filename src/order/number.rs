@@ -8,18 +8,25 @@ pub(super) const SHORT: u8 = 64;
 /// How many consecutive codes numbers take, from `base` on: negative, each short count, long.
 pub(super) const CODES: u8 = SHORT + 2;
 
+/// How many of eight bytes, from the lowest on, are digits.
+#[inline]
+pub(crate) fn leading_digits(word: u64) -> usize {
+    const BYTES: u64 = u64::MAX / 0xFF;
+    // A carry out of a byte only spoils those after a byte that is no digit.
+    let values = word ^ (BYTES * 0x30);
+    let above_nine = (values | values.wrapping_add(BYTES * 0x76)) & (BYTES * 0x80);
+    above_nine.trailing_zeros() as usize / 8
+}
+
 /// Splits off the digits that `text` starts with.
 #[inline]
 pub(crate) fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
-    const BYTES: u64 = u64::MAX / 0xFF;
     let mut len = 0;
     while let Some(&word) = text[len..].first_chunk() {
-        let values = u64::from_le_bytes(word) ^ (BYTES * 0x30);
-        let above_nine = (values | ((values & (BYTES * 0x7F)) + BYTES * 0x76)) & (BYTES * 0x80);
-        if above_nine != 0 {
-            return text.split_at(len + above_nine.trailing_zeros() as usize / 8);
+        match leading_digits(u64::from_le_bytes(word)) {
+            8 => len += 8,
+            fewer => return text.split_at(len + fewer),
         }
-        len += 8;
     }
     text.split_at(len + split_while(&text[len..], u8::is_ascii_digit).0.len())
 }

@@ -11,6 +11,7 @@ const NUMERIC_IDENTIFIER: u8 = 1;
 const TEXT_IDENTIFIER: u8 = NUMERIC_IDENTIFIER + number::CODES;
 const RELEASE: u8 = TEXT_IDENTIFIER + 1;
 
+#[inline(never)]
 pub(super) fn encode(text: &[u8], key: &mut Vec<u8>) {
     let natural = Natural::new();
     let Some((prefix, core, rest)) = find_core(text) else {

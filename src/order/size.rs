@@ -5,6 +5,7 @@ use super::{skip_blanks, split_while};
 
 const PREFIXES: &[u8] = b"KMGTPEZYRQ";
 
+#[inline(never)]
 pub(super) fn encode(text: &[u8], key: &mut Vec<u8>) {
     let text = skip_blanks(text);
     let respelled = without_commas(text);

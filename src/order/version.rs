@@ -38,6 +38,7 @@ enum Suffix {
     AfterText,
 }
 
+#[inline(never)]
 pub(super) fn encode(name: &[u8], key: &mut Vec<u8>) {
     key.push(match name {
         b"" => Class::Empty,

@@ -9,6 +9,9 @@
 //! assert!(chains.iter().eq([&[5, 7, 19, 74, 129][..], &[13, 90, 118], &[21, 118]]));
 //! ```
 
+use crate::engine::memory::Buffer;
+use crate::engine::parallel::{self, Threads};
+
 /// Numbers in the order of the task, and where its chains end.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Chains {
@@ -30,30 +33,73 @@ impl Chains {
     }
 }
 
-/// Orders `values`, repeats included: one sort in *O*(*n* log *n*) time, then *O*(*n*) time and memory.
+/// Orders `values`, repeats included, on every core if there are many.
+///
+/// It takes one sort in *O*(*n* log *n*) time, then *O*(*n*) time and memory.
 pub fn solve(values: impl IntoIterator<Item = u64>) -> Chains {
-    let mut ascending: Vec<_> = values.into_iter().collect();
-    ascending.sort_unstable();
-    let sums: Vec<_> = ascending.iter().map(|&value| digit_sum(value)).collect();
+    let mut values: Vec<_> = values.into_iter().collect();
+    let mut scratch = Buffer::zeroed(2 * size_of_val(&values[..]));
+    let (ascending, tags) = bytemuck::cast_slice_mut(&mut scratch).split_at_mut(values.len());
+    sort_with_sums(&values, ascending, tags);
 
-    // The walk is cheaper to repeat than to store: once to size the chains, and once to fill them.
+    // Each tag turns from a value's digit sum into its chain, and `ends` from lengths into ends.
     let mut ends = Vec::new();
-    for chain in chain_of_each(&sums) {
+    let mut open = OpenChains::new();
+    for tag in tags.iter_mut() {
+        let chain = open.place(*tag as usize);
+        *tag = chain as u64;
         match ends.get_mut(chain) {
             Some(len) => *len += 1,
             None => ends.push(1),
         }
     }
-    let mut start = 0;
-    for place in &mut ends {
-        start += std::mem::replace(place, start);
-    }
-    let mut values = vec![0; ascending.len()];
-    for (value, chain) in ascending.into_iter().zip(chain_of_each(&sums)) {
-        values[ends[chain]] = value;
-        ends[chain] += 1;
-    }
+    distribute(
+        ascending.iter().zip(tags.iter()).map(|(&value, &chain)| (value, chain as usize)),
+        &mut ends,
+        &mut values,
+    );
     Chains { values, ends }
+}
+
+/// The second half of a counting sort. `bounds` holds the size of each class, and is left with its end.
+fn distribute(items: impl Iterator<Item = (u64, usize)>, bounds: &mut [usize], sorted: &mut [u64]) {
+    let mut start = 0;
+    for bound in bounds.iter_mut() {
+        start += std::mem::replace(bound, start);
+    }
+    for (value, class) in items {
+        sorted[bounds[class]] = value;
+        bounds[class] += 1;
+    }
+}
+
+/// One radix pass cuts the values into short ranges, which the threads then sort.
+fn sort_with_sums(values: &[u64], mut ascending: &mut [u64], mut sums: &mut [u64]) {
+    const PARALLEL_FROM: usize = 1 << 15;
+    let bits = (values.len() / 16).clamp(2, 1 << 12).ilog2();
+    let (least, most) = values
+        .iter()
+        .fold((u64::MAX, 0), |(least, most), &value| (value.min(least), value.max(most)));
+    let shift = (u64::BITS - most.saturating_sub(least).leading_zeros()).saturating_sub(bits);
+    let classified = values.iter().map(|&value| (value, ((value - least) >> shift) as usize));
+    let mut ends = vec![0; 1 << bits];
+    classified.clone().for_each(|(_, range)| ends[range] += 1);
+    distribute(classified, &mut ends, ascending);
+
+    let mut start = 0;
+    let shares = ends.chunks(64).filter_map(|ends| {
+        let offset = std::mem::replace(&mut start, *ends.last()?);
+        let len = start - offset;
+        Some((offset, ends, ascending.split_off_mut(..len)?, sums.split_off_mut(..len)?))
+    });
+    let threads = if values.len() < PARALLEL_FROM { 1 } else { Threads::default().count() };
+    parallel::map(threads, shares, |(offset, ends, values, sums)| {
+        let mut start = 0;
+        for end in ends.iter().map(|end| end - offset) {
+            values[std::mem::replace(&mut start, end)..end].sort_unstable();
+        }
+        sums.iter_mut().zip(values).for_each(|(sum, value)| *sum = digit_sum(*value).into());
+    });
 }
 
 /// The sum of the decimal digits, in constant time. It is at most 171.
@@ -71,45 +117,42 @@ pub fn digit_sum(value: u64) -> u8 {
         }
         sums
     };
-    (0..5).map(|group| SUMS[(value / 10_000_u64.pow(group) % 10_000) as usize]).sum()
+    let of_eight =
+        |digits: u32| SUMS[(digits / 10_000) as usize] + SUMS[(digits % 10_000) as usize];
+    let (upper, lower) = (value / 100_000_000, value % 100_000_000);
+    SUMS[(upper / 100_000_000) as usize]
+        + of_eight((upper % 100_000_000) as u32)
+        + of_eight(lower as u32)
 }
 
-/// Puts each value, taken in ascending order, on the first chain whose last digit sum is smaller.
-///
-/// Last sums never rise from one chain to the next, so the chains that end in one sum stand side by
-/// side, and the chain that is wanted is the first of those with the next lower sum.
-fn chain_of_each(sums: &[u8]) -> impl Iterator<Item = usize> {
-    // Level `sum + 1` is the range of chains that end in `sum`. Level 0 has those not yet opened.
-    let mut levels = [const { 0..0 }; 256];
-    levels[0] = 0..usize::MAX;
-    let mut occupied = LevelSet([1, 0]);
-    sums.iter().map(move |&sum| {
-        let (from, to) = (occupied.highest_up_to(sum), sum + 1);
-        let source = &mut levels[usize::from(from)];
-        let chain = source.start;
-        source.start += 1;
-        occupied.set(from, source.start < source.end);
-
-        let target = &mut levels[usize::from(to)];
-        *target = if target.start < target.end { target.start } else { chain }..chain + 1;
-        occupied.set(to, true);
-        chain
-    })
+/// The chains so far. Their last digit sums never rise from one chain to the next.
+struct OpenChains {
+    count: usize,
+    /// The last sum of the last chain.
+    lowest: usize,
+    /// For each sum above `lowest`, the first chain that ends in a smaller one.
+    first_below: [usize; 256],
 }
 
-/// A set of levels, which always holds level 0.
-struct LevelSet([u128; 2]);
-
-impl LevelSet {
-    fn set(&mut self, level: u8, present: bool) {
-        let (half, bit) = (&mut self.0[usize::from(level / 128)], level % 128);
-        *half = *half & !(1 << bit) | u128::from(present) << bit;
+impl OpenChains {
+    fn new() -> Self {
+        Self { count: 0, lowest: u8::MAX.into(), first_below: [0; 256] }
     }
 
-    fn highest_up_to(&self, level: u8) -> u8 {
-        match self.0[usize::from(level / 128)] << (127 - level % 128) {
-            0 => self.0[0].ilog2() as u8,
-            below => level - below.leading_zeros() as u8,
+    /// Puts the next larger value on the first chain whose last sum is smaller, or on a new one.
+    #[inline]
+    fn place(&mut self, sum: usize) -> usize {
+        if sum <= self.lowest {
+            self.first_below[sum + 1..self.lowest + 1].fill(self.count);
+            (self.lowest, self.count) = (sum, self.count + 1);
+            return self.count - 1;
         }
+        let chain = self.first_below[sum];
+        if chain + 1 == self.count {
+            self.lowest = sum;
+        }
+        let passed = self.first_below[self.lowest + 1..sum + 1].iter_mut().rev();
+        passed.take_while(|first| **first == chain).for_each(|first| *first += 1);
+        chain
     }
 }

@@ -65,7 +65,8 @@ fn assert_suite(task: &str, checksum: u64, wrong_solutions: &[Program]) {
 /// The answer with an item swapped, dropped, repeated, changed or appended.
 fn damage(answer: &[String], task: &str) -> Vec<Vec<String>> {
     let (last, middle) = (answer.len() - 1, answer.len() / 2);
-    let edits: [&dyn Fn(&mut Vec<String>); 5] = [
+    type Edit<'a> = &'a dyn Fn(&mut Vec<String>);
+    let edits: [Edit; 5] = [
         &|items| items.swap(0, last),
         &|items| drop(items.remove(middle)),
         &|items| items.insert(middle, items[middle].clone()),

@@ -86,6 +86,9 @@ fn encode_window(alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<St
         let packed: [u8; WIDTH] = cast(_mm512_maskz_compress_epi8(used, pairs));
         room[written..][..WIDTH].write_copy_of_slice(&packed);
         written += used.count_ones() as usize;
+        if plan.len <= WIDTH / 2 {
+            break;
+        }
     }
     plan.done(written)
 }

@@ -18,7 +18,7 @@ use window::Kernel;
 
 /// Appends the codes of `text`, and tells whether it was all ASCII. Other bytes are copied as they
 /// are, so a caller can first replace what is not ASCII by the codes that it wants.
-#[inline]
+#[inline(always)]
 pub(super) fn encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
     static FASTEST: LazyLock<Backend> =
         LazyLock::new(|| Backend::available().next().unwrap_or(Backend::Portable));
@@ -48,7 +48,7 @@ impl Backend {
         .flatten()
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode(self, alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]

@@ -4,6 +4,7 @@ use super::Alphabet;
 use crate::order::number::{encode_integer, split_digits};
 use crate::order::split_while;
 
+#[inline(never)]
 pub(super) fn encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
     let mut rest = text;
     while !rest.is_empty() {

@@ -6,40 +6,75 @@ use super::IGNORING_CASE;
 use crate::Order;
 use crate::engine::common_prefix;
 use crate::order::END;
-use crate::order::number::{significant, split_digits};
+use crate::order::number::{leading_digits, significant, split_digits};
+
+/// The codes of the bytes whose rank does not depend on their neighbours, and `END` for the others.
+static PLAIN: [u8; 256] = {
+    let mut codes = [END; 256];
+    let mut byte = 0_u8;
+    while byte.is_ascii() {
+        if !matches!(byte, b'0'..=b'9' | b'.') {
+            codes[byte as usize] = IGNORING_CASE.codes[byte as usize];
+        }
+        byte += 1;
+    }
+    codes
+};
 
 #[inline]
 pub(crate) fn compare(a: &[u8], b: &[u8]) -> Ordering {
-    let at = common_prefix(a, b);
-    if let (Some(&x), Some(&y)) = (a.get(at), b.get(at)) {
-        if x.is_ascii_alphabetic() && y.is_ascii_alphabetic() && !x.eq_ignore_ascii_case(&y) {
-            return x.to_ascii_lowercase().cmp(&y.to_ascii_lowercase());
-        }
-        if x.is_ascii_digit()
-            && y.is_ascii_digit()
-            && let Some(by_length) = compare_digit_counts(a, b, at)
-        {
-            return by_length.then(x.cmp(&y));
-        }
-    }
-    compare_from(a, b, at)
+    compare_plain(a, b, 0).unwrap_or_else(|| compare_after_shared(a, b))
 }
 
-/// Compares the lengths of two numbers that first differ at `at`, if neither has leading zeros.
+/// The order, if the bytes at `at` decide it by themselves.
 #[inline]
-fn compare_digit_counts(a: &[u8], b: &[u8], at: usize) -> Option<Ordering> {
-    let mut shared_digits = a[..at].iter().rev().take_while(|byte| byte.is_ascii_digit());
-    let starts_here = || a[at] != b'0' && b[at] != b'0' && a[..at].last().is_none_or(u8::is_ascii);
-    if !shared_digits.any(|&digit| digit != b'0')
-        && !(starts_here() && a[..at].last() != Some(&b'0'))
-    {
+fn compare_plain(a: &[u8], b: &[u8], at: usize) -> Option<Ordering> {
+    let (x, y) = (PLAIN[usize::from(*a.get(at)?)], PLAIN[usize::from(*b.get(at)?)]);
+    ((x != y) & (x != END) & (y != END)).then(|| x.cmp(&y))
+}
+
+#[inline]
+fn compare_after_shared(a: &[u8], b: &[u8]) -> Ordering {
+    let at = common_prefix(a, b);
+    compare_digits(a, b, at)
+        .or_else(|| compare_plain(a, b, at))
+        .unwrap_or_else(|| compare_from(a, b, at))
+}
+
+/// The order of two numbers that first differ at `at`, if it is plain that neither is padded.
+#[inline]
+fn compare_digits(a: &[u8], b: &[u8], at: usize) -> Option<Ordering> {
+    let (x, y) = (*a.get(at)?, *b.get(at)?);
+    if !(x.is_ascii_digit() & y.is_ascii_digit()) {
         return None;
     }
-    let (x, y) = (split_ascii_number(&a[at..])?.0, split_ascii_number(&b[at..])?.0);
-    Some(x.len().cmp(&y.len()))
+    let previous = a[..at].last().copied().unwrap_or(END);
+    let starts_here = previous.is_ascii() & (previous != b'0') & (x != b'0') & (y != b'0');
+    if !(starts_here | matches!(previous, b'1'..=b'9')) {
+        return None;
+    }
+    let rank = |name, digit| Some((digits_from(name, at)? as u64) << 8 | u64::from(digit));
+    Some(rank(a, x)?.cmp(&rank(b, y)?))
+}
+
+/// How many digits `name` has from `at` on, unless those of another script may continue them.
+#[inline]
+fn digits_from(name: &[u8], mut at: usize) -> Option<usize> {
+    let (start, last_word) = (at, name.len().checked_sub(8)?);
+    loop {
+        // Near the end, read the last whole word and shift off what is before `at`.
+        let from = at.min(last_word);
+        let word =
+            u64::from_le_bytes(*name[from..].first_chunk()?).unbounded_shr(8 * (at - from) as u32);
+        match leading_digits(word) {
+            8 => at += 8,
+            len => return ((word >> (8 * len)) as u8).is_ascii().then_some(at + len - start),
+        }
+    }
 }
 
 /// Compares names whose first `at` bytes are the same.
+#[inline(never)]
 fn compare_from(a: &[u8], b: &[u8], at: usize) -> Ordering {
     compare_ascii(a, b, at).map_or_else(
         || Order::default().compare(a, b),

@@ -89,12 +89,14 @@ impl Natural {
         Ok(Self { locale: Some(Arc::new(Locale::new(tag)?)), ..self })
     }
 
-    #[inline]
+    /// Plain ASCII, the commonest case by far, takes no call before the vector code.
+    #[inline(always)]
     pub(super) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
-        if self.dirs_first {
-            self.encode_path(text, key);
-        } else {
-            self.encode_name(text, key);
+        let start = key.len();
+        let is_plain = !(self.signed | self.decimal | self.dirs_first | self.locale.is_some());
+        if !(is_plain && ascii::encode(self.alphabet(), text, key)) {
+            key.truncate(start);
+            self.encode_any(text, key);
         }
         key.push(END);
     }
@@ -103,9 +105,13 @@ impl Natural {
         if self.case_sensitive { &ranks::CAPITALS_FIRST } else { &IGNORING_CASE }
     }
 
-    fn encode_path(&self, path: &[u8], key: &mut Vec<u8>) {
+    #[inline(never)]
+    fn encode_any(&self, path: &[u8], key: &mut Vec<u8>) {
         const FOLDER: u8 = END + 1;
         const FILE: u8 = END + 2;
+        if !self.dirs_first {
+            return self.encode_name(path, key);
+        }
         let is_separator = |byte: &u8| matches!(byte, b'/' | b'\\');
         for name in path.split_inclusive(is_separator) {
             key.push(if name.last().is_some_and(is_separator) { FOLDER } else { FILE });
@@ -125,19 +131,12 @@ impl Natural {
         }
     }
 
-    #[inline]
     fn encode_tokens(&self, text: &[u8], after_word: bool, key: &mut Vec<u8>) {
+        let folded = fold::fold(text, self.case_sensitive);
         if self.signed || self.decimal {
-            return self.encode_real_numbers(
-                &fold::fold(text, self.case_sensitive),
-                after_word,
-                key,
-            );
-        }
-        let start = key.len();
-        if !ascii::encode(self.alphabet(), text, key) {
-            key.truncate(start);
-            ascii::encode(self.alphabet(), &fold::fold(text, self.case_sensitive), key);
+            self.encode_real_numbers(&folded, after_word, key);
+        } else {
+            ascii::encode(self.alphabet(), &folded, key);
         }
     }
 

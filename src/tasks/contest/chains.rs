@@ -36,8 +36,8 @@ pub(super) const TASK: Task = Task {
 
 fn solve(input: &mut Lenient) -> Result<Box<dyn Solution>, BadInput> {
     let mut values = Vec::new();
-    input.counted_items("number", |input| {
-        Ok(input.number("a whole number from 0")?.map(|value| values.push(value)).is_some())
+    input.counted_items("number", |input, due| {
+        input.numbers(due, "a whole number from 0", &mut values)
     })?;
     Ok(Box::new(chains::solve(values)))
 }
@@ -50,7 +50,7 @@ fn validate(input: &mut Strict) -> Result<(), BadInput> {
 
 impl Solution for Chains {
     fn write(&self, sink: &mut Sink) -> text::Result<()> {
-        const BLOCK: usize = 1 << 13;
+        const BLOCK: usize = 1 << 12;
         let Some((last, others)) = self.values().split_last() else { return sink(b"\n") };
         let blocks: Vec<_> = others.chunks(BLOCK).collect();
         let threads = if blocks.len() > 1 { Threads::default().count() } else { 1 };

@@ -80,14 +80,14 @@ fn split_name(name: &[u8]) -> (&[u8], &[u8], &[u8]) {
 
 fn solve(input: &mut Lenient) -> Result<Box<dyn Solution>, BadInput> {
     let mut names: Vec<Box<[u8]>> = Vec::new();
-    input.counted_items("name", |input| {
-        let Some(name) = input.word()? else { return Ok(false) };
+    input.counted_items("name", |input, _| {
+        let Some(name) = input.word()? else { return Ok(0) };
         if split_name(name).1.is_empty() || name.contains(&0) {
             let found = format!("found {}{}", Quoted::excerpt(name), diagnosis(name));
             return Err(input.error(format!("{found}, expected a numbered name such as test7.in")));
         }
         names.push(name.into());
-        Ok(true)
+        Ok(1)
     })?;
     crate::sort(&mut names);
     Ok(Box::new(Names(names)))

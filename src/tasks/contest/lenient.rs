@@ -3,7 +3,7 @@
 use bstr::ByteSlice;
 
 use super::scanner::{Position, Scanner, is_whitespace};
-use super::{BadInput, MAX_ITEMS};
+use super::{BadInput, MAX_ITEMS, plain_numbers};
 use crate::order::number::split_digits;
 use crate::order::split_while;
 use crate::text::{Input, Quoted, counted};
@@ -31,11 +31,12 @@ impl Lenient {
         BadInput::Content { name: self.scanner.name().to_owned(), at: self.word_at, message }
     }
 
-    /// Reads a count, and then that many items. `read` takes one, or returns `false` at the end.
+    /// Reads a count, and then that many items. `read` is told how many are still due, takes one or
+    /// more, and returns how many. At the end of the input that is none.
     pub fn counted_items(
         &mut self,
         noun: &str,
-        mut read: impl FnMut(&mut Self) -> Result<bool, BadInput>,
+        mut read: impl FnMut(&mut Self, usize) -> Result<usize, BadInput>,
     ) -> Result<(), BadInput> {
         let expected = format!("the count of {noun}s");
         let count = self
@@ -48,8 +49,10 @@ impl Lenient {
             )));
         }
         let mut found = 0;
-        while found < count && read(self)? {
-            found += 1;
+        while found < count
+            && let taken @ 1.. = read(self, (count - found) as usize)?
+        {
+            found += taken as u64;
         }
         self.expect_end(found, count, noun, &advice)
     }
@@ -102,21 +105,22 @@ impl Lenient {
         Ok(self.scanner.take(len))
     }
 
-    /// The next number, or `None` at the end. `expected` says what it stands for.
-    #[inline]
-    pub fn number(&mut self, expected: &str) -> Result<Option<u64>, BadInput> {
-        if let [b' ', text @ ..] = self.scanner.peek(1 + PLAIN_WINDOW)?
-            && let Some((value, len)) = text.first_chunk().and_then(plain_number)
-        {
-            self.scanner.skip_plain(1);
-            self.word_at = self.scanner.position;
-            self.scanner.skip_plain(len);
-            return Ok(Some(value));
-        }
-        self.any_number(expected)
+    /// Appends up to `most` numbers, and tells how many. A run of plain ones is taken in one go.
+    pub fn numbers(
+        &mut self,
+        most: usize,
+        expected: &str,
+        values: &mut Vec<u64>,
+    ) -> Result<usize, BadInput> {
+        let before = values.len();
+        values.extend(self.number(expected)?);
+        let len = plain_numbers::parse(self.scanner.peek(0)?, before + most, values);
+        self.scanner.skip_plain(len);
+        Ok(values.len() - before)
     }
 
-    fn any_number(&mut self, expected: &str) -> Result<Option<u64>, BadInput> {
+    /// The next number, or `None` at the end. `expected` says what it stands for.
+    pub fn number(&mut self, expected: &str) -> Result<Option<u64>, BadInput> {
         // Only at the start of a list of commas can it be seen that the list may be one number.
         let continues_list = matches!(self.scanner.peek(2)?, [b',', b'0'..=b'9', ..]);
         if !self.find_word()? {
@@ -172,23 +176,3 @@ fn grouped_number(text: &[u8]) -> Option<&[u8]> {
         && (1..MAX_GROUPS).contains(&groups.count());
     is_grouped.then_some(list)
 }
-
-const PLAIN_WINDOW: usize = 24;
-
-/// The value and length of up to 19 digits before a space, converted eight at a time.
-#[inline]
-fn plain_number(text: &[u8; PLAIN_WINDOW]) -> Option<(u64, usize)> {
-    let (digits @ [_, ..], [b' ', ..]) = split_digits(&text[..20]) else { return None };
-    let mut value = 0;
-    for (word, digits) in text.as_chunks().0.iter().zip(digits.chunks(8)) {
-        let singles =
-            (u64::from_le_bytes(*word) & 0x0F0F_0F0F_0F0F_0F0F) << (64 - 8 * digits.len());
-        let pairs = (singles.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
-        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
-        value = value * POWERS_OF_TEN[digits.len()] + (fours.wrapping_mul(10_000 << 32 | 1) >> 32);
-    }
-    Some((value, digits.len()))
-}
-
-const POWERS_OF_TEN: [u64; 9] =
-    [1, 10, 100, 1_000, 10_000, 100_000, 1_000_000, 10_000_000, 100_000_000];

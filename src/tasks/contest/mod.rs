@@ -5,6 +5,7 @@ mod chains;
 mod digits;
 mod files;
 mod lenient;
+mod plain_numbers;
 mod random;
 mod scanner;
 mod strict;
