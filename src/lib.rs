@@ -84,6 +84,10 @@ pub fn sort_by_name<T, N: Name + ?Sized>(items: &mut [T], name: impl FnMut(&T) -
     Sorter::default().sort_by_name(items, name);
 }
 
+#[cfg(doctest)]
+#[doc = include_str!("../README.md")]
+struct Readme;
+
 /// Settings for property tests that try the same cases on every run.
 #[cfg(test)]
 fn seeded(cases: u32) -> proptest::test_runner::Config {

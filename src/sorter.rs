@@ -137,10 +137,6 @@ impl Lines for Names<'_> {
         self.names.len()
     }
 
-    fn count_starting_in(&self, positions: Range<usize>) -> usize {
-        positions.len()
-    }
-
     fn starting_in(&self, positions: Range<usize>) -> impl Iterator<Item = LineId> {
         // The names may lie anywhere in memory, and are about to be read.
         positions.map(|index| index as LineId).inspect(|&id| memory::prefetch(self.get(id)))

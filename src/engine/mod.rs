@@ -40,7 +40,6 @@ pub(crate) trait Lines: Sync {
     fn count(&self) -> usize;
     fn bytes(&self) -> usize;
     fn extent(&self) -> usize;
-    fn count_starting_in(&self, positions: Range<usize>) -> usize;
     fn starting_in(&self, positions: Range<usize>) -> impl Iterator<Item = LineId>;
     fn get(&self, id: LineId) -> &[u8];
     fn append(&self, ids: &[LineId], output: &mut Vec<Self::Output>);
@@ -64,8 +63,8 @@ pub(crate) struct Tuning {
 impl Default for Tuning {
     fn default() -> Self {
         Self {
-            bucket_lines: 2000,
-            bucket_bytes: 1 << 17,
+            bucket_lines: 4000,
+            bucket_bytes: 1 << 18,
             block_lines: 1 << 13,
             splitter_bytes: 2048,
         }

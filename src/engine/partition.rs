@@ -1,6 +1,7 @@
 //! Filing every line under its bucket. Each block of the input is filed by one thread, in cache.
 
 use std::ops::Range;
+use std::sync::Mutex;
 
 use bytemuck::{Pod, Zeroable};
 
@@ -54,7 +55,7 @@ impl KeyTable for [Entry] {
 }
 
 pub(super) struct Partition {
-    /// Block after block, and within a block, bucket after bucket.
+    /// The blocks in any order, and within a block, bucket after bucket.
     entries: Buffer,
     /// For each block, where each of its buckets starts in `entries`, and where the last ends.
     bounds: Vec<Vec<usize>>,
@@ -76,27 +77,23 @@ impl Partition {
         blocks: usize,
         threads: usize,
     ) -> Self {
-        let positions = |block| parallel::share(lines.extent(), block, blocks);
-        let counts =
-            parallel::map(threads, 0..blocks, |block| lines.count_starting_in(positions(block)));
-
         let mut entries = Buffer::zeroed(lines.count() * size_of::<Entry>());
-        let mut unclaimed: &mut [Entry] = bytemuck::cast_slice_mut(&mut entries);
-        let places = counts.into_iter().enumerate().map(|(block, count)| {
+        let unclaimed = Mutex::new(bytemuck::cast_slice_mut(&mut entries));
+        let claim = |count| {
+            let mut unclaimed = parallel::lock(&unclaimed);
             let offset = lines.count() - unclaimed.len();
-            (block, offset, unclaimed.split_off_mut(..count).expect("the counts add up"))
+            (offset, unclaimed.split_off_mut(..count).expect("every line is in one block"))
+        };
+        let bounds = parallel::map_with(threads, 0..blocks, Filer::default, |filer, block| {
+            filer.classify(
+                lines,
+                parallel::share(lines.extent(), block, blocks),
+                encode,
+                splitters,
+            );
+            let (offset, place) = claim(filer.count);
+            filer.distribute(splitters.buckets(), offset, place)
         });
-        let bounds =
-            parallel::map_with(threads, places, Filer::default, |filer, (block, offset, place)| {
-                filer.classify(
-                    lines,
-                    lines.starting_in(positions(block)),
-                    place.len(),
-                    encode,
-                    splitters,
-                );
-                filer.distribute(splitters.buckets(), offset, place)
-            });
         Self { entries, bounds }
     }
 
@@ -125,6 +122,7 @@ impl Partition {
         job.blocks.clone().map(|block| self.slice(block, job.bucket))
     }
 
+    #[inline]
     fn slice(&self, block: usize, bucket: usize) -> &[Entry] {
         let bounds = &self.bounds[block];
         &bytemuck::cast_slice(&self.entries)[bounds[bucket]..bounds[bucket + 1]]
@@ -136,6 +134,8 @@ impl Partition {
 struct Filer {
     ids: Vec<LineId>,
     keys: Keys,
+    /// The lines of the block. `entries` and `buckets` may be longer, from an earlier one.
+    count: usize,
     entries: Vec<Entry>,
     buckets: Vec<u16>,
     sources: Vec<usize>,
@@ -145,24 +145,33 @@ impl Filer {
     fn classify(
         &mut self,
         lines: &impl Lines,
-        mut ids: impl Iterator<Item = LineId>,
-        count: usize,
+        positions: Range<usize>,
         encode: &impl Encode,
         splitters: &Splitters,
     ) {
-        self.entries.resize(count, Entry::zeroed());
-        self.buckets.resize(count, 0);
         // The keys of a batch should still be in the first cache when they are read.
         let batch = if lines.bytes() / lines.count() > 1024 { 1 } else { BATCH };
-        for (entries, buckets) in self.entries.chunks_mut(batch).zip(self.buckets.chunks_mut(batch))
-        {
+        let mut ids = lines.starting_in(positions);
+        self.count = 0;
+        loop {
             self.ids.clear();
             self.ids.extend(ids.by_ref().take(batch));
+            if self.ids.is_empty() {
+                return;
+            }
             self.keys.fill(&self.ids, |&id, key| encode(lines.get(id), key));
-            for (line, (key, bucket)) in splitters.classify(&self.keys).enumerate() {
+
+            let filled = self.count..self.count + self.ids.len();
+            self.count = filled.end;
+            if self.entries.len() < self.count {
+                self.entries.resize(self.count, Entry::zeroed());
+                self.buckets.resize(self.count, 0);
+            }
+            let (entries, buckets) = (&mut self.entries[filled.clone()], &mut self.buckets[filled]);
+            splitters.classify(&self.keys, |line, key, bucket| {
                 entries[line].set(self.ids[line], key, splitters.depth(bucket));
                 buckets[line] = bucket as u16;
-            }
+            });
         }
     }
 
@@ -170,7 +179,7 @@ impl Filer {
     /// indices are scattered, in cache, so that `place` can be written from start to end.
     fn distribute(&mut self, buckets: usize, offset: usize, place: &mut [Entry]) -> Vec<usize> {
         let mut bounds = vec![0; buckets + 1];
-        for &bucket in &self.buckets {
+        for &bucket in &self.buckets[..self.count] {
             bounds[usize::from(bucket)] += 1;
         }
         let mut end = offset;
@@ -179,7 +188,7 @@ impl Filer {
             *bound = end;
         }
         self.sources.resize(place.len(), 0);
-        for (line, &bucket) in self.buckets.iter().enumerate().rev() {
+        for (line, &bucket) in self.buckets[..self.count].iter().enumerate().rev() {
             let bound = &mut bounds[usize::from(bucket)];
             *bound -= 1;
             self.sources[*bound - offset] = line;

@@ -82,9 +82,9 @@ impl Splitters {
                 .is_some_and(|high| high.strip_suffix(&[0]) == Some(&self.keys[bucket - 1]))
     }
 
-    /// Each key of a batch, with its bucket.
+    /// Tells `found` of each key of a batch: its index, and its bucket.
     #[inline]
-    pub fn classify<'a>(&'a self, keys: &'a Keys) -> impl Iterator<Item = (PaddedKey<'a>, usize)> {
-        self.trie.places(keys)
+    pub fn classify(&self, keys: &Keys, found: impl FnMut(usize, PaddedKey, usize)) {
+        self.trie.place(keys, found);
     }
 }

@@ -90,23 +90,34 @@ impl Trie {
         Self { prefix, depth, tree: search_tree(&words), places, end }
     }
 
-    /// For each of up to [`BATCH`] keys, how many of the trie's are not above it. The searches go in
-    /// step, so that each hides the waits of the others.
-    pub fn places<'a>(&'a self, keys: &'a Keys) -> impl Iterator<Item = (PaddedKey<'a>, usize)> {
+    /// Tells `found` of each of up to [`BATCH`] keys: its index, and how many of the trie's keys are
+    /// not above it. The searches go in step, so that each hides the waits of the others.
+    #[inline]
+    pub fn place(&self, keys: &Keys, mut found: impl FnMut(usize, PaddedKey, usize)) {
         let mut searches = [(0, ROOT); BATCH];
-        let searches_in_use = &mut searches[..keys.count()];
-        for (index, (key_word, _)) in searches_in_use.iter_mut().enumerate() {
+        let searches = &mut searches[..keys.count()];
+        for (index, (key_word, _)) in searches.iter_mut().enumerate() {
             *key_word = word(keys.key(index), self.depth);
         }
-        for _ in 0..self.levels() {
-            for (key_word, node) in searches_in_use.iter_mut() {
-                *node = self.step(*node, *key_word);
-            }
+        for _ in 0..self.levels() / 3 {
+            self.descend::<3>(searches);
         }
-        (0..keys.count()).map(move |index| {
-            let (key, (key_word, leaf)) = (keys.key(index), searches[index]);
-            (key, self.settle(key, key_word, leaf))
-        })
+        match self.levels() % 3 {
+            2 => self.descend::<2>(searches),
+            1 => self.descend::<1>(searches),
+            _ => {}
+        }
+        for (index, &(key_word, leaf)) in searches.iter().enumerate() {
+            let key = keys.key(index);
+            found(index, key, self.settle(key, key_word, leaf));
+        }
+    }
+
+    #[inline(never)]
+    fn descend<const LEVELS: usize>(&self, searches: &mut [(u128, usize)]) {
+        for (key_word, node) in searches {
+            *node = (0..LEVELS).fold(*node, |at, _| self.step(at, *key_word));
+        }
     }
 
     #[inline]
@@ -120,7 +131,7 @@ impl Trie {
     }
 
     /// Turns the leaf at which a search ended into a place, and goes down as far as the key leads.
-    #[inline]
+    #[inline(always)]
     fn settle(&self, key: PaddedKey, mut key_word: u128, mut leaf: usize) -> usize {
         let mut node = self;
         loop {

@@ -134,11 +134,6 @@ impl TextLines<'_> {
     fn end_of_line(&self, inside: usize) -> usize {
         inside + memchr(self.terminator, &self.text[inside..]).expect("every line has an end")
     }
-
-    /// The bytes that stand just before `positions`. A line starts after each terminator in them.
-    fn before(&self, positions: &Range<usize>) -> &[u8] {
-        &self.text[positions.start.saturating_sub(1)..positions.end.saturating_sub(1)]
-    }
 }
 
 impl Lines for TextLines<'_> {
@@ -156,16 +151,11 @@ impl Lines for TextLines<'_> {
         self.text.len()
     }
 
-    fn count_starting_in(&self, positions: Range<usize>) -> usize {
-        usize::from(positions.contains(&0))
-            + memchr_iter(self.terminator, self.before(&positions)).count()
-    }
-
     #[inline]
     fn starting_in(&self, positions: Range<usize>) -> impl Iterator<Item = LineId> {
         let first = match positions.start {
             0 => 0,
-            start => memchr(self.terminator, self.before(&positions))
+            start => memchr(self.terminator, &self.text[start - 1..positions.end - 1])
                 .map_or(positions.end, |at| start + at),
         };
         let mut ends = memchr_iter(self.terminator, &self.text[first..]);

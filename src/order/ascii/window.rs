@@ -81,7 +81,7 @@ pub(super) unsafe trait Kernel: Copy {
     /// Encodes the start of `text`, unless it starts with a whole window of digits and dots.
     fn encode_window(self, alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<Step>;
 
-    #[inline]
+    #[inline(always)]
     fn encode(self, alphabet: &Alphabet, mut text: &[u8], key: &mut Vec<u8>) -> bool {
         let mut is_ascii = true;
         while !text.is_empty() {
