@@ -60,6 +60,7 @@ pub fn lines(data: &[u8]) {
             budget: Budget(budget),
             temporary_folders: &[],
             progress: &(),
+            warn: |_| {},
         };
         job.sort(|piece: &[u8]| Ok(output.extend_from_slice(piece))).ok().map(|()| output)
     };

@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use clap::{Args, Subcommand, ValueHint};
 
 use super::progress::Bar;
-use super::{NEGATIVE, cases_report as report, process, tell};
+use super::{NEGATIVE, cases_report as report, process, tell, warn};
 use crate::cases::{
     self, Access, Arrangement, Folder, Layout, Listing, Patterns, Plan, Style, journal,
 };
@@ -77,13 +77,9 @@ impl Source {
             };
             bail!("found no tests in {}: {advice}", Quoted::path(&self.dir));
         }
-        listing.notes.iter().for_each(warn);
+        listing.notes.iter().for_each(|note| warn(note));
         Ok(())
     }
-}
-
-fn warn(message: impl std::fmt::Display) {
-    tell(format_args!("digitsort: warning: {message}"));
 }
 
 /// Show the tests in a folder, and what is wrong with them
@@ -152,7 +148,7 @@ impl Renumber {
             format!("would change {names}; add --apply to do it\n")
         };
         if !plan.settings.is_empty() {
-            warn(format_args!("{} may refer to the old names", report::a_few(&plan.settings)));
+            warn(&format!("{} may refer to the old names", report::a_few(&plan.settings)));
         }
         Output::print(report::renames(&plan.renames) + &summary)?;
         Ok(0)
@@ -231,7 +227,7 @@ impl Export {
         process::clean_up_on_signals();
         cases::export(&folder, &self.source.dir, &listing, &arrangement, &self.to, &Bar::new([]))?;
         if arrangement.left_out > 0 {
-            warn(format_args!(
+            warn(&format!(
                 "this layout has no place for {}",
                 counted(arrangement.left_out, "side file")
             ));

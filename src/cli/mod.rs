@@ -124,3 +124,7 @@ fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
 fn tell(message: impl std::fmt::Display) {
     let _ = io::stderr().write_all(format!("{message}\n").as_bytes());
 }
+
+fn warn(message: &str) {
+    tell(format_args!("digitsort: warning: {message}"));
+}

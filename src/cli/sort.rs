@@ -10,7 +10,7 @@ use super::progress::Bar;
 use super::sort_flags::{
     CheckWord, IoFlags, NaturalFlags, OrderFlags, OrderName, SortFlags, SortWord,
 };
-use super::{NEGATIVE, process, tell};
+use super::{NEGATIVE, process, tell, warn};
 use crate::engine::Engine;
 use crate::engine::parallel::Threads;
 use crate::engine::stream::{Budget, Job};
@@ -53,6 +53,7 @@ pub(super) fn run(flags: &SortFlags) -> Result<u8> {
         budget: Budget(flags.resources.buffer_size),
         temporary_folders: &flags.resources.temporary_directory,
         progress: &bar,
+        warn,
     };
 
     let Some(check) = check else {

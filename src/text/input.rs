@@ -27,6 +27,8 @@ pub(crate) struct Input {
     /// A terminal can be read again after its end, so the end is remembered.
     at_end: bool,
     lines: LineTracker,
+    /// Is told what is likely a mistake, though it is valid input.
+    pub warn: fn(&str),
 }
 
 impl Input {
@@ -58,6 +60,7 @@ impl Input {
             ahead: VecDeque::new(),
             at_end: false,
             lines,
+            warn: |_| {},
         };
         if line_end == LineEnd::Newline {
             input.read_mark()?;
@@ -107,6 +110,12 @@ impl Input {
         let buffer = &mut buffer[..len];
         let mut read = self.read(buffer, threads)?;
         if read == 0 {
+            if self.lines.ends_lines_with_cr() {
+                (self.warn)(&format!(
+                    "{} has CRs but no LF, so it is one line; tr '\\r' '\\n' converts it",
+                    self.name
+                ));
+            }
             self.ahead.extend(self.lines.missing_end());
             read = self.read(buffer, threads)?;
         }
@@ -201,6 +210,7 @@ struct LineTracker {
     last_byte: u8,
     /// Whether the latest line end was CRLF.
     crlf: bool,
+    first_line_has_cr: bool,
 }
 
 impl LineTracker {
@@ -222,9 +232,15 @@ impl LineTracker {
             self.open = text.len() - at - 1;
         } else {
             self.open += text.len();
+            self.first_line_has_cr |= self.ended == 0 && memchr(b'\r', text).is_some();
         }
         self.last_byte = text.last().copied().unwrap_or(self.last_byte);
         Ok(())
+    }
+
+    /// Whether all the text so far looks like lines of the classic Mac OS.
+    fn ends_lines_with_cr(&self) -> bool {
+        self.line_end == LineEnd::Newline && self.ended == 0 && self.first_line_has_cr
     }
 
     /// What the last line needs, to end as the one before it does.

@@ -36,6 +36,12 @@ fn line_ends_are_kept_and_are_no_part_of_the_key() {
 }
 
 #[test]
+fn a_file_with_only_crs_is_one_line_and_gets_a_warning() {
+    assert_eq!(feed("", "b\ra\r").says(0, "has CRs but no LF").stdout, "b\ra\r\n");
+    feed("-c", "b\ra\r").says(0, "has CRs but no LF");
+}
+
+#[test]
 fn marks_are_read_and_never_written() {
     let (mixed, sorted) =
         (numbered(scattered(20_000)) + "𝄞é\n", "𝄞é\n".to_owned() + &numbered(0..20_000));

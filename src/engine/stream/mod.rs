@@ -38,6 +38,7 @@ pub(crate) struct Job<'a, F> {
     /// Where runs go, in turn. With none, they go to the system's folder.
     pub temporary_folders: &'a [PathBuf],
     pub progress: &'a dyn Progress,
+    pub warn: fn(&str),
 }
 
 /// The first line that is out of order.
@@ -146,7 +147,7 @@ impl<F: Encode> Job<'_, F> {
     }
 
     fn start_reading(&self) -> Result<Sources<'_>> {
-        let sources = Sources::new(self.inputs, self.line_end, self.header)?;
+        let sources = Sources::new(self.inputs, self.line_end, self.header, self.warn)?;
         self.progress.start(Stage::Reading, sources.total_bytes());
         Ok(sources)
     }

@@ -11,12 +11,18 @@ pub(super) struct Sources<'a> {
     line_end: LineEnd,
     header_lines: usize,
     header: Vec<u8>,
+    warn: fn(&str),
     total_bytes: Option<u64>,
 }
 
 impl<'a> Sources<'a> {
     /// A mistyped name is reported now, and not after the files before it have been sorted.
-    pub fn new(paths: &'a [PathBuf], line_end: LineEnd, header_lines: usize) -> Result<Self> {
+    pub fn new(
+        paths: &'a [PathBuf],
+        line_end: LineEnd,
+        header_lines: usize,
+        warn: fn(&str),
+    ) -> Result<Self> {
         let mut total_bytes = Some(0_u64);
         for path in paths {
             let metadata = (path != Path::new("-"))
@@ -32,6 +38,7 @@ impl<'a> Sources<'a> {
             line_end,
             header_lines,
             header: Vec::new(),
+            warn,
             total_bytes,
         })
     }
@@ -48,6 +55,7 @@ impl<'a> Sources<'a> {
     pub fn open_next(&mut self) -> Result<Option<Input>> {
         let Some(path) = self.unopened.next() else { return Ok(None) };
         let mut input = Input::open(path, self.line_end)?;
+        input.warn = self.warn;
         if self.header.is_empty() {
             self.header = input.take_lines(self.header_lines, |_| true)?;
         } else {

@@ -44,6 +44,7 @@ fn with_job<R>(
         budget: Budget(Some(budget)),
         temporary_folders: &[folder.path().to_owned(), folder.path().to_owned()],
         progress: &(),
+        warn: |_| {},
     });
     assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), files.len());
     result
