@@ -3,6 +3,13 @@
 #[global_allocator]
 static ALLOCATOR: digitsort::cli::Allocator = digitsort::cli::Allocator;
 
+// SAFETY: the function needs only the C library, which is ready by then.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+#[unsafe(link_section = ".init_array")]
+#[used]
+static BEFORE_THE_RUNTIME: extern "C" fn() = digitsort::cli::keep_closed_streams_unusable;
+
 fn main() -> std::process::ExitCode {
     digitsort::cli::main()
 }

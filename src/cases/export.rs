@@ -13,7 +13,7 @@ use super::layout::Arrangement;
 use super::listing::Listing;
 use super::path::quoted;
 use super::walk::Kind;
-use super::{Result, refuse};
+use super::{Result, refuse, roles};
 use crate::text::leftovers::Leftover;
 use crate::text::{self, Draft, Error, Progress, Quoted, Stage};
 
@@ -36,6 +36,9 @@ pub(crate) fn export(
     let export = Export { source, listing, arrangement, target, progress };
     if target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
         return Ok(export.write_archive()?);
+    }
+    if roles::is_archive(target.as_os_str().as_encoded_bytes()) {
+        refuse!("cannot make {}: the only kind of archive is .zip", Quoted::path(target));
     }
     if let (Ok(root), Ok(parent)) = (root.canonicalize(), text::folder_of(target).canonicalize())
         && parent.starts_with(root)

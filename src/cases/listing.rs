@@ -17,8 +17,10 @@ pub(crate) struct Listing {
     /// In natural order.
     pub tests: Vec<Test>,
     pub problems: Vec<Problem>,
-    /// Doubts that a person should know of.
-    pub notes: Vec<String>,
+    /// Files that look like tests, but whose roles are unknown. Nothing may be done around them.
+    pub puzzle: Option<String>,
+    /// A choice that a person should know of.
+    pub caveat: Option<String>,
     /// The entries that are in no test, without folders.
     pub ignored: Vec<usize>,
 }
@@ -66,7 +68,8 @@ impl Listing {
             entries.iter().map(|entry| entry.kind != Kind::Folder).collect();
         tests.iter().flat_map(|test| test.files.all()).for_each(|file| is_ignored[file] = false);
         let ignored = (0..entries.len()).filter(|&file| is_ignored[file]).collect();
-        let mut listing = Self { entries, tests, problems: Vec::new(), notes: Vec::new(), ignored };
+        let mut listing =
+            Self { entries, tests, problems: Vec::new(), puzzle: None, caveat: None, ignored };
 
         let families = listing.families();
         let problems = families
@@ -80,14 +83,18 @@ impl Listing {
         }
         listing.problems = problems;
         if patterns.is_none() {
-            listing.notes =
-                [listing.unknown_roles(), listing.second_answers()].into_iter().flatten().collect();
+            (listing.puzzle, listing.caveat) = (listing.unknown_roles(), listing.second_answers());
         }
         listing
     }
 
     pub fn path(&self, file: usize) -> &[u8] {
         &self.entries[file].path
+    }
+
+    /// The files that are in no test, and may hold the tests' names or their scoring.
+    pub fn settings(&self) -> impl Iterator<Item = &[u8]> {
+        self.ignored.iter().map(|&file| self.path(file)).filter(|path| roles::is_settings(path))
     }
 
     pub(super) fn families(&self) -> Vec<Family<'_>> {
@@ -198,12 +205,9 @@ impl Listing {
         groups
     }
 
-    /// Two kinds of file that have the same numbers, and whose words do not tell which is the input.
+    /// Two kinds of file that have the same numbers, and no words for their roles.
     fn unknown_roles(&self) -> Option<String> {
-        let unpaired = self
-            .tests
-            .iter()
-            .filter(|test| test.files.input.is_none() || test.files.answer.is_none());
+        let unpaired = self.tests.iter().filter(|test| !test.files.is_pair());
         let unexplained =
             self.ignored.iter().copied().chain(unpaired.flat_map(|test| test.files.all()));
         let paths =
@@ -254,7 +258,7 @@ pub(super) fn find_tests(entries: &[Entry], patterns: Option<&Patterns>) -> Vec<
         let start = path::numbers(name).next().map_or(0, |span| span.start);
         path(file).split_at(folder.len() + start)
     };
-    // An answer with no input takes its place among the inputs from the pairs that start as it does.
+    // An answer with no input takes its place from the pairs whose answers start as it does.
     let pairs = all.iter().filter_map(|files| {
         Some((split_at_number(files.answer?).0, split_at_number(files.input?).0))
     });

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::ops::Range;
 
-use super::path;
+use super::{path, roles};
 use crate::order::number::significant;
 use crate::order::split_while;
 
@@ -24,7 +24,7 @@ impl Place {
             Self::Letter(before) => {
                 let end = path::numbers(path).nth(before)?.end;
                 let start = end + usize::from(matches!(path.get(end), Some(b'_' | b'-')));
-                (split_while(&path[start..], u8::is_ascii_alphabetic).0.len() == 1)
+                (matches!(split_while(&path[start..], u8::is_ascii_alphanumeric).0, [letter] if letter.is_ascii_alphabetic()))
                     .then_some(start..start + 1)
             }
         }
@@ -64,7 +64,12 @@ impl<'a> Count<'a> {
 
     /// Whether a count could start with it.
     fn is_first(&self) -> bool {
-        matches!(self.value(), b"0" | b"1")
+        matches!(self.value(), b"0" | b"1" | b"a" | b"A")
+    }
+
+    /// Whether it looks like the size in `max_100000`.
+    fn may_be_size(&self) -> bool {
+        self.value().len() > 2 && self.prefix().iter().rev().take(2).any(u8::is_ascii_alphabetic)
     }
 
     /// The rest of the file's or folder's name.
@@ -91,7 +96,8 @@ impl<'a> Count<'a> {
     fn within_group(&self) -> Option<Self> {
         let Place::Number(before) = self.place else { return None };
         // A copy that a file manager made, `1 (2).in`, is no member of a group.
-        let number = self.next_number().filter(|next| !next.prefix().ends_with(b"("));
+        let number =
+            self.next_number().filter(|next| !next.prefix().ends_with(b"(") && !next.may_be_size());
         number.or_else(|| Self::at(self.test, self.path, Place::Letter(before)))
     }
 }
@@ -100,7 +106,7 @@ impl<'a> Count<'a> {
 #[derive(Debug)]
 pub(super) struct Family<'a> {
     pub steps: Vec<Vec<Count<'a>>>,
-    /// It counts within a group, from wherever it happens to start.
+    /// It counts within a group.
     pub is_inner: bool,
     /// Its numbers are scoring groups.
     pub is_grouped: bool,
@@ -117,7 +123,7 @@ impl<'a> Family<'a> {
 
     /// Whether it starts later than a count would.
     pub fn starts_late(&self) -> bool {
-        !self.is_inner && !self.first().is_first()
+        !self.first().is_first()
     }
 }
 
@@ -147,11 +153,7 @@ pub(super) fn families<'a>(paths: &[&'a [u8]]) -> Vec<Family<'a>> {
     while let Some(set) = undecided.pop() {
         match later_numbers(&set) {
             Some(later) => undecided.extend(partition(later, Count::prefix)),
-            // Alone among other tests, `max_100000` tells a size.
-            None if set.len() == 1
-                && paths.len() > 1
-                && set[0].value().len() > 2
-                && has_words_before(&set[0]) => {}
+            None if set.len() == 1 && paths.len() > 1 && set[0].may_be_size() => {}
             None => sets.push(set),
         }
     }
@@ -180,7 +182,9 @@ fn counts_on_folders<'a>(paths: &[&'a [u8]]) -> Vec<Count<'a>> {
         let is_unnumbered = |count: &&Count| !path::has_number(path::name(count.path));
         let is_one_test =
             |folder: &Vec<&Count>| folder.len() == 1 || folder.iter().all(is_unnumbered);
-        if folders.len() > 1 {
+        if roles::is_group(path::name(set[0].prefix())) {
+            false
+        } else if folders.len() > 1 {
             folders.iter().all(is_one_test)
         } else {
             set.len() == 1 && is_unnumbered(&&set[0])
@@ -249,31 +253,32 @@ fn sort_by_value(set: &mut [Count]) {
 fn into_families(set: Vec<Count>) -> Vec<Family> {
     // In `1_small`, `1_large`, `2_small`, `2_large`, the numbers are meant to be shared.
     let tails_recur = partition(set.iter(), |count| count.tail()).iter().all(|same| same.len() > 1);
-    let mut families = vec![Family { steps: Vec::new(), is_inner: false, is_grouped: false }];
+    let mut family = Family { steps: Vec::new(), is_inner: false, is_grouped: false };
+    let mut inner_ones = Vec::new();
     for same in set.chunk_by(|a, b| a.value() == b.value()) {
-        if let [only] = same {
-            families[0].steps.push(vec![only.clone()]);
-            continue;
-        }
         let mut labels = HashSet::new();
         let mut step = Vec::<Count>::new();
         for count in same {
             let word = split_while(count.tail(), u8::is_ascii_alphabetic).0;
             let is_member = count.within_group().is_some();
             let shares_owner = step.last().is_some_and(|last| last.owner() == count.owner());
-            families[0].is_grouped |= is_member || !word.is_empty();
+            family.is_grouped |= same.len() > 1 && (is_member || !word.is_empty());
             if !is_member
                 && !shares_owner
                 && !labels.insert(if tails_recur { count.tail() } else { word })
             {
-                families[0].steps.push(std::mem::take(&mut step));
+                family.steps.push(std::mem::take(&mut step));
             }
             step.push(count.clone());
         }
-        families[0].steps.push(step);
-        families.extend(inner_families(same));
+        family.steps.push(step);
+        // What does not start as a count does may mean anything, and is left as it is.
+        let inner = inner_families(same).filter(|family| !family.starts_late());
+        inner_ones.extend(inner);
     }
-    families
+    // Where no number is shared, a second one is only a word in the name.
+    inner_ones.retain(|_| family.is_grouped);
+    std::iter::once(family).chain(inner_ones).collect()
 }
 
 fn inner_families<'a>(group: &[Count<'a>]) -> impl Iterator<Item = Family<'a>> {

@@ -27,6 +27,10 @@ impl Files {
         }
     }
 
+    pub fn is_pair(&self) -> bool {
+        self.input.is_some() && self.answer.is_some()
+    }
+
     pub fn all(&self) -> impl Iterator<Item = usize> {
         self.input.into_iter().chain(self.answer).chain(self.extra.iter().copied())
     }

@@ -26,8 +26,10 @@ pub(crate) struct Style {
 pub(crate) struct Plan {
     /// Files and folders whose own names change, each folder before what it holds.
     pub renames: Vec<Rename>,
-    /// Files that may hold the old names.
-    pub settings: Vec<Vec<u8>>,
+    /// Files that stay as they are, though they may hold an old name or be named after one.
+    pub bystanders: Vec<Vec<u8>>,
+    /// Whether a group becomes group 0, the samples, or stops being that.
+    pub changes_samples: bool,
 }
 
 /// For each file or folder, the new text of parts of its name, by their spans in its path.
@@ -36,8 +38,13 @@ type Edits<'a> = HashMap<&'a [u8], BTreeMap<usize, (Range<usize>, Vec<u8>)>>;
 impl Plan {
     pub fn new(listing: &Listing, style: Style, patterns: Option<&Patterns>) -> Result<Self> {
         let mut edits = Edits::new();
+        let mut changes_samples = false;
         for family in listing.families() {
+            check_halves(listing, &family)?;
             edit_family(listing, &family, style, &mut edits)?;
+            let has_samples = family.first().value() == b"0";
+            changes_samples |=
+                family.is_grouped && style.start.is_some_and(|start| (start == 0) != has_samples);
         }
         let renamed: Vec<_> = listing
             .entries
@@ -56,12 +63,45 @@ impl Plan {
         let mut renames: Vec<_> =
             changes.map(|(old, new)| Rename { from: old.path.clone(), to: new.path }).collect();
         renames.sort_by_key(Rename::depth);
-        let ignored = listing.ignored.iter().map(|&file| listing.path(file));
-        Ok(Self {
-            renames,
-            settings: ignored.filter(|path| roles::is_settings(path)).map(<[u8]>::to_vec).collect(),
-        })
+        Ok(Self { bystanders: bystanders(listing, &renames), renames, changes_samples })
     }
+}
+
+fn bystanders(listing: &Listing, renames: &[Rename]) -> Vec<Vec<u8>> {
+    fn through_number(path: &[u8]) -> Option<&[u8]> {
+        let (folder, name) = path::split(path);
+        Some(&path[..folder.len() + path::numbers(name).next()?.end])
+    }
+    let old_starts: HashSet<_> =
+        renames.iter().filter_map(|rename| through_number(&rename.from)).collect();
+    let ignored = listing.ignored.iter().map(|&file| listing.path(file));
+    let namesakes = ignored.filter(|path| {
+        !roles::is_settings(path)
+            && through_number(path).is_some_and(|start| old_starts.contains(start))
+    });
+    listing.settings().chain(namesakes).map(<[u8]>::to_vec).collect()
+}
+
+/// An input and an answer that share only a number may be one test, which new numbers would part.
+fn check_halves(listing: &Listing, family: &Family) -> Result<()> {
+    let counts: Vec<_> = family.counts().collect();
+    for same in counts.chunk_by(|a, b| a.value() == b.value()).filter(|_| !family.is_grouped) {
+        let unpaired = same
+            .iter()
+            .map(|count| &listing.tests[count.test].files)
+            .filter(|files| !files.is_pair());
+        if let (Some(input), Some(answer)) = (
+            unpaired.clone().find_map(|files| files.input),
+            unpaired.clone().find_map(|files| files.answer),
+        ) {
+            refuse!(
+                "{} and {} may be one test; give them matching names first",
+                quoted(listing.path(input)),
+                quoted(listing.path(answer))
+            );
+        }
+    }
+    Ok(())
 }
 
 fn edit_family<'a>(
@@ -97,10 +137,14 @@ fn edit_family<'a>(
                         .iter()
                         .position(|&byte| byte == b'/')
                         .map_or(file.len(), |at| span.end + at);
+                    // An echo that is not padded as its folder is stays so.
+                    let is_bare = place != count.place && span.len() < count.spelling().len();
+                    let spelling =
+                        if is_bare { significant(&spelling) } else { &spelling }.to_vec();
                     edits
                         .entry(&file[..owner_len])
                         .or_default()
-                        .insert(span.start, (span, spelling.clone()));
+                        .insert(span.start, (span, spelling));
                 }
             }
         }
@@ -134,7 +178,10 @@ fn locate(file: &[u8], place: Place, model: &[u8], value: &[u8]) -> Option<Range
 
 /// The new number or letter of each step.
 fn new_spellings(family: &Family, style: Style) -> Vec<Vec<u8>> {
-    let style = if family.is_inner { Style::default() } else { style };
+    let style = match family.first().place {
+        Place::Letter(_) => Style::default(),
+        Place::Number(_) => Style { start: style.start.filter(|_| !family.is_inner), ..style },
+    };
     let first = match style.start {
         Some(start) => start.to_string().into(),
         None if family.starts_late() => b"1".to_vec(),
@@ -192,7 +239,7 @@ fn check_names(old: &[Entry], new: &[Entry]) -> Result<()> {
 
 fn check_links(entries: &[Entry], edits: &Edits) -> Result<()> {
     for entry in entries {
-        if let Kind::Link(target) = &entry.kind
+        if let Kind::Link(target) | Kind::FolderLink(target) = &entry.kind
             && new_path(target, edits) != *target
         {
             refuse!(

@@ -14,7 +14,7 @@ pub(super) enum Role {
 /// something else, so they count only where they pair files up.
 const VOCABULARY: [(Role, Strength, &[&str]); 4] = [
     (Role::Input, Strength::Strong, &["in", "inp", "input", "inputs", "stdin"]),
-    (Role::Input, Strength::Weak, &["i"]),
+    (Role::Input, Strength::Weak, &["i", "test"]),
     (
         Role::Answer,
         Strength::Strong,
@@ -29,13 +29,15 @@ const VOCABULARY: [(Role, Strength, &[&str]); 4] = [
 
 const SAMPLE_WORDS: &[&str] = &["sample", "samples", "example", "examples", "ex", "dummy", "ocen"];
 
+const GROUP_WORDS: &[&str] = &["subtask", "sub", "group", "batch"];
+
 const PROGRAMS: &[&str] = &[
     "c", "cc", "cpp", "cxx", "h", "hpp", "cs", "go", "hs", "java", "js", "kt", "ml", "pas", "php",
     "pl", "py", "pyc", "rb", "rs", "scala", "ts", "sh", "bat", "cmd", "exe", "dll", "so", "obj",
     "class", "jar",
 ];
-const LITTER: &[&str] =
-    &["zip", "gz", "tgz", "xz", "rar", "tar", "bak", "orig", "swp", "tmp", "log", "db"];
+const ARCHIVES: &[&str] = &["zip", "gz", "tgz", "xz", "zst", "rar", "tar"];
+const LITTER: &[&str] = &["bak", "orig", "swp", "tmp", "log", "db"];
 const SETTINGS: &[&str] =
     &["yaml", "yml", "json", "xml", "toml", "conf", "cfg", "ini", "properties"];
 const DOCUMENTS: &[&str] = &[
@@ -102,13 +104,26 @@ fn has_extension(path: &[u8], list: &[&str]) -> bool {
     place_among(path::split_extension(path).1, list).is_some()
 }
 
+fn has_word(path: &[u8], list: &[&str]) -> bool {
+    path::words(path).any(|word| place_among(&path[word], list).is_some())
+}
+
 pub(super) fn is_sample(path: &[u8]) -> bool {
-    path::words(path).any(|word| place_among(&path[word], SAMPLE_WORDS).is_some())
+    has_word(path, SAMPLE_WORDS)
+}
+
+pub(super) fn is_group(name: &[u8]) -> bool {
+    has_word(name, GROUP_WORDS)
+}
+
+pub(super) fn is_archive(path: &[u8]) -> bool {
+    has_extension(path, ARCHIVES)
 }
 
 /// Programs, archives and backups are never part of a test.
 pub(super) fn is_foreign(path: &[u8]) -> bool {
-    has_extension(path, PROGRAMS) || has_extension(path, LITTER) || path.ends_with(b"~")
+    [PROGRAMS, ARCHIVES, LITTER].iter().any(|list| has_extension(path, list))
+        || path.ends_with(b"~")
 }
 
 pub(super) fn is_settings(path: &[u8]) -> bool {

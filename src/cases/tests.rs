@@ -69,6 +69,7 @@ fn the_role_may_be_anywhere_in_the_path() {
     );
     assert_read("given/I.1=solutions/O.1 given/I.2=solutions/O.2", "solution.py", &[]);
     assert_read("tests/1.txt=answers/1.txt tests/2.txt=answers/2.txt", "", &[]);
+    assert_read("test1.txt=answer1.txt test2.txt=answer2.txt", "", &[]);
     assert_read("1.dat=1.ans 2.dat=2.ans", "", &[]);
     assert_read("caseInput1.json=caseOutput1.json", "", &[]);
     assert_read("01.in=1.out 2.in=2.out", "", &[]);
@@ -100,7 +101,7 @@ fn programs_and_litter_are_no_tests() {
 fn side_files_belong_to_their_test() {
     assert_read("01.in=01.ans+01.desc 02_tall.in=02_tall.ans+02_tall.png", "testdata.yaml", &[]);
     assert_read("1.in=1.ans+1.out", "", &[]);
-    assert!(listing("1.in 1.ans 1.out").notes[0].contains("'1.out'"));
+    assert!(listing("1.in 1.ans 1.out").caveat.unwrap().contains("'1.out'"));
 }
 
 #[test]
@@ -166,6 +167,7 @@ fn groups_and_samples_are_told_apart() {
     assert_eq!(groups("k0 k1a k1b k2 "), "sample k1 k1 k2");
     assert_eq!(groups("sample/1 secret/a/1 secret/b/1 "), "sample secret/a secret/b");
     assert_eq!(groups("sample/1 secret/0 secret/1 "), "sample - -");
+    assert_eq!(groups("subtask1/1 subtask2/1 "), "subtask1 subtask2");
     assert_eq!(groups("t1/x t2/x "), "- -");
     assert_eq!(groups("path_1 star_1 "), "- -");
 }
@@ -174,7 +176,10 @@ fn groups_and_samples_are_told_apart() {
 fn unknown_roles_are_not_guessed_and_patterns_settle_them() {
     let names = "q1.txt q2.txt r1.txt r2.txt";
     let unsure = listing(names);
-    assert!(unsure.tests.is_empty() && unsure.notes[0].contains("'q*.txt' and 'r*.txt'"));
+    assert!(
+        unsure.tests.is_empty()
+            && unsure.puzzle.as_ref().unwrap().contains("'q*.txt' and 'r*.txt'")
+    );
     let patterns = Patterns::new(b"q*.txt", b"r*.txt").unwrap();
     assert_eq!(
         tests_of(&Listing::new(unsure.entries, Some(&patterns))),
@@ -202,7 +207,9 @@ fn renumbering_keeps_the_style() {
     assert_eq!(renumbered("01.in 1.in 02.in", None, None), "02.in 03.in");
     assert_eq!(renumbered("01.in 02.in", Some(99), None), "099.in 100.in");
     assert_eq!(renumbered("01.in 02.in", Some(0), Some(1)), "0.in 1.in");
-    assert_eq!(renumbered("1/1.in 3/3.in", None, None), "2 2/2.in");
+    assert_eq!(renumbered("01/1.in 03/3.in", None, None), "02 02/2.in");
+    assert_eq!(renumbered("1_1.in 1_2.in 2_1.in", None, Some(2)), "01_01.in 01_02.in 02_01.in");
+    assert_eq!(renumbered("1-n10.in 2-n100.in 2-n1000.in", None, None), "3-n1000.in");
 }
 
 #[test]
@@ -211,6 +218,7 @@ fn a_plan_that_would_mix_files_up_is_refused() {
         renumbered("1.in 1.out 3.in 3.out 2.in/x.cpp", None, None)
             .contains("would both be named '2.in'")
     );
+    assert!(renumbered("1-tall.in 1.out", None, None).contains("may be one test"));
     assert!(renumbered("T1.in t9.in", Some(1), None).contains("would both be named"));
     assert!(
         renumbered("1.in 1.out 2.desc 3.in 3.out", None, None)

@@ -20,6 +20,8 @@ pub(super) enum Kind {
     /// A symbolic link to a file in the folder, with the path that it names.
     Link(Vec<u8>),
     Folder,
+    /// The same for a folder. It is not entered.
+    FolderLink(Vec<u8>),
     /// Hidden things, devices, and links that lead elsewhere. None of them is opened.
     Other,
 }
@@ -76,8 +78,12 @@ fn follow_link(link: &Path, real_root: &Path) -> Option<(Kind, u64)> {
     let held = link.parent()?.join(fs::read_link(link).ok()?);
     let named = inside(&held.parent()?.canonicalize().ok()?.join(held.file_name()?))?;
     inside(&link.canonicalize().ok()?)?;
-    let target = link.metadata().ok().filter(fs::Metadata::is_file)?;
-    Some((Kind::Link(named), target.len()))
+    let target = link.metadata().ok()?;
+    if target.is_dir() {
+        Some((Kind::FolderLink(named), 0))
+    } else {
+        target.is_file().then_some((Kind::Link(named), target.len()))
+    }
 }
 
 /// What a walk would find in a folder that holds empty files at these paths.

@@ -65,20 +65,29 @@ impl Source {
         Ok((folder, Listing::new(cases::walk(&self.dir)?, patterns.as_ref())))
     }
 
-    /// Fails if there are no tests, and otherwise passes on any doubts.
     fn require_tests(&self, listing: &Listing) -> Result<()> {
-        if listing.tests.is_empty() {
-            let advice = match (listing.notes.first(), &self.input) {
-                (Some(note), _) => note,
-                (None, Some(_)) => "no file fits the patterns",
-                (None, None) => {
-                    "if there are some, name them with --input PATTERN --answer PATTERN"
-                }
-            };
-            bail!("found no tests in {}: {advice}", Quoted::path(&self.dir));
-        }
-        listing.notes.iter().for_each(|note| warn(note));
+        let advice = match (&listing.puzzle, &self.input) {
+            (Some(puzzle), _) => puzzle,
+            (None, Some(_)) => "no file fits the patterns",
+            (None, None) => "if there are some, name them with --input PATTERN --answer PATTERN",
+        };
+        ensure!(
+            !listing.tests.is_empty(),
+            "found no tests in {}: {advice}",
+            Quoted::path(&self.dir)
+        );
+        listing.caveat.iter().for_each(|caveat| warn(caveat));
         Ok(())
+    }
+
+    /// Like [`read`](Self::read), for work that must not go on around files it does not understand.
+    fn read_surely(&self, access: Access) -> Result<(Folder, Listing)> {
+        let (folder, listing) = self.read(access)?;
+        self.require_tests(&listing)?;
+        if let Some(puzzle) = listing.puzzle {
+            bail!(puzzle);
+        }
+        Ok((folder, listing))
     }
 }
 
@@ -103,6 +112,7 @@ impl List {
             Output::print(report::table(&listing))?;
         }
         self.source.require_tests(&listing)?;
+        listing.puzzle.iter().for_each(|puzzle| warn(puzzle));
         Ok(if listing.problems.is_empty() { 0 } else { NEGATIVE })
     }
 }
@@ -130,8 +140,7 @@ pub(super) struct Renumber {
 impl Renumber {
     fn run(self) -> Result<u8> {
         let (folder, listing) =
-            self.source.read(if self.apply { Access::Write } else { Access::Read })?;
-        self.source.require_tests(&listing)?;
+            self.source.read_surely(if self.apply { Access::Write } else { Access::Read })?;
         let style = Style { start: self.start, width: self.width.map(usize::from) };
         let plan = Plan::new(&listing, style, self.source.patterns()?.as_ref())?;
         if plan.renames.is_empty() {
@@ -147,8 +156,11 @@ impl Renumber {
         } else {
             format!("would change {names}; add --apply to do it\n")
         };
-        if !plan.settings.is_empty() {
-            warn(&format!("{} may refer to the old names", report::a_few(&plan.settings)));
+        if !plan.bystanders.is_empty() {
+            warn(&format!("{} may refer to the old names", report::a_few(&plan.bystanders)));
+        }
+        if plan.changes_samples {
+            warn("group 0 counts as the samples, so --start changes which tests those are");
         }
         Output::print(report::renames(&plan.renames) + &summary)?;
         Ok(0)
@@ -219,19 +231,13 @@ impl Export {
             self.name.is_none() || self.layout == Layout::Uoj,
             "only the uoj layout has a --name"
         );
-        let (folder, listing) = self.source.read(Access::Read)?;
-        self.source.require_tests(&listing)?;
+        let (folder, listing) = self.source.read_surely(Access::Read)?;
         let arrangement =
             Arrangement::new(&listing, self.layout, self.flatten, self.name.as_deref())?;
 
         process::clean_up_on_signals();
         cases::export(&folder, &self.source.dir, &listing, &arrangement, &self.to, &Bar::new([]))?;
-        if arrangement.left_out > 0 {
-            warn(&format!(
-                "this layout has no place for {}",
-                counted(arrangement.left_out, "side file")
-            ));
-        }
+        report::export_warnings(&listing, &arrangement).iter().for_each(|warning| warn(warning));
         let tests = counted(listing.tests.len(), "test");
         Output::print(format!(
             "{}exported {tests} to {}\n",

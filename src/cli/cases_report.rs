@@ -112,6 +112,29 @@ pub(super) fn groups(arrangement: &Arrangement) -> String {
     aligned(&arrangement.groups.iter().map(row).collect::<Vec<_>>(), [false; 2])
 }
 
+/// What an export does not carry over, or hides by counting afresh.
+pub(super) fn export_warnings(listing: &Listing, arrangement: &Arrangement) -> Vec<String> {
+    let settings: Vec<_> = listing.settings().map(<[u8]>::to_vec).collect();
+    let problems = counted(listing.problems.len(), "problem");
+    let warnings = [
+        listing
+            .problems
+            .first()
+            .map(|first| format!("the folder has {problems}: {}", first.message)),
+        (arrangement.left_out > 0).then(|| {
+            format!("this layout has no place for {}", counted(arrangement.left_out, "side file"))
+        }),
+        (!arrangement.groups.is_empty() && !settings.is_empty())
+            .then(|| format!("any scoring in {} is not exported", a_few(&settings))),
+        listing
+            .tests
+            .iter()
+            .all(|test| test.is_sample)
+            .then(|| "every test is named as a sample".to_owned()),
+    ];
+    warnings.into_iter().flatten().collect()
+}
+
 /// The first few of some paths.
 pub(super) fn a_few(paths: &[Vec<u8>]) -> String {
     const FEW: usize = 5;

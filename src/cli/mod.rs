@@ -12,11 +12,14 @@ mod solve;
 mod sort;
 mod sort_flags;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 pub use process::Allocator;
+#[cfg(target_os = "linux")]
+pub use process::keep_closed_streams_unusable;
 
 use crate::text::{self, Escaped};
 
@@ -100,21 +103,27 @@ fn run(cli: Cli) -> anyhow::Result<u8> {
 }
 
 fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
+    let arguments: Vec<_> = std::env::args_os().skip(1).collect();
+    let is_sorting = !matches!(
+        arguments.first().and_then(|first| first.to_str()),
+        Some("solve" | "judge" | "cases")
+    );
     if !error.use_stderr() {
         error.print().map_err(|cause| text::Error::new("write", "standard output", cause))?;
+        let has_short_help = |flag: &OsString| matches!(flag.as_encoded_bytes(), [b'-', letters @ ..] if letters.contains(&b'h') && letters[0] != b'-');
+        if is_sorting && arguments != ["-h"] && arguments.iter().any(has_short_help) {
+            warn("-h is help, and nothing was sorted; sort's -h is --human-numeric-sort here");
+        }
         return Ok(0);
     }
     // The message quotes the user's arguments.
     let lines: Vec<_> =
         error.to_string().lines().map(|line| Escaped(line.as_bytes()).to_string()).collect();
     let message = lines.join("\n");
-    let arguments: Vec<_> = std::env::args_os().skip(1).take(2).collect();
-    match arguments.first().and_then(|first| first.to_str()) {
-        _ if arguments == ["judge", "check"] => {
-            return Ok(check::fail(message.trim_start_matches("error: ")));
-        }
-        Some("solve" | "judge" | "cases") => {}
-        _ => sort_flags::refuse_unsupported(error)?,
+    if is_sorting {
+        sort_flags::refuse_unsupported(error)?;
+    } else if arguments.iter().take(2).eq(["judge", "check"]) {
+        return Ok(check::fail(message.trim_start_matches("error: ")));
     }
     tell(message);
     Ok(ERROR)

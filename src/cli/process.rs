@@ -39,6 +39,20 @@ unsafe impl GlobalAlloc for Allocator {
     }
 }
 
+/// Rust's runtime puts `/dev/null` in the place of a closed standard stream, so `-o FILE <&-` would
+/// empty FILE. Run before it, this opens one the wrong way round, and using it is then an error.
+#[cfg(target_os = "linux")]
+pub extern "C" fn keep_closed_streams_unusable() {
+    for (descriptor, mode) in [(0, libc::O_WRONLY), (1, libc::O_RDONLY)] {
+        // SAFETY: asking for flags changes nothing, and `open` takes the lowest free descriptor.
+        unsafe {
+            if libc::fcntl(descriptor, libc::F_GETFD) == -1 {
+                libc::open(c"/dev/null".as_ptr(), mode);
+            }
+        }
+    }
+}
+
 /// Must be called before any thread starts.
 pub(super) fn prepare() {
     // Then a file that reaches the limit of `ulimit -f` gives an error, as a full disk does.

@@ -81,8 +81,11 @@ pub(super) enum OrderName {
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum SortWord {
+    #[value(alias = "v")]
     Version,
+    #[value(alias = "n")]
     Numeric,
+    #[value(alias = "h")]
     HumanNumeric,
 }
 
@@ -146,7 +149,13 @@ pub(super) struct KeyFlags {
 #[group(skip)]
 pub(super) struct IoFlags {
     /// Write to FILE, which may be an input; it is replaced only when the result is whole
-    #[arg(short, long, value_name = "FILE", conflicts_with = "checking")]
+    #[arg(
+        short,
+        long,
+        value_name = "FILE",
+        conflicts_with = "checking",
+        allow_hyphen_values = true
+    )]
     pub output: Option<PathBuf>,
 
     /// Keep the first N lines on top [default: 1]
@@ -182,7 +191,9 @@ pub(super) struct IoFlags {
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub(super) enum CheckWord {
     DiagnoseFirst,
+    #[value(alias = "q")]
     Quiet,
+    #[value(alias = "s")]
     Silent,
 }
 

@@ -75,8 +75,8 @@ pub(crate) fn map_with<T, S, R: Send>(
     std::mem::take(&mut *lock(&results)).into_values().collect()
 }
 
-/// Runs `work` on each job, and `emit` on the outputs in the jobs' order, until it fails. The thread
-/// that finishes the output that is due emits it while the others work on, a bounded way ahead.
+/// Runs `work` on each job, and `emit` on the outputs in the jobs' order, until it fails. Whoever
+/// finishes the output that is due emits it, while the others work on, a bounded way ahead.
 pub(crate) fn in_order<J: Sync, S, T: Send, E: Send>(
     threads: usize,
     jobs: &[J],

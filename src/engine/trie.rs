@@ -90,7 +90,7 @@ impl Trie {
         Self { prefix, depth, tree: search_tree(&words), places, end }
     }
 
-    /// Tells `found` of each of up to [`BATCH`] keys: its index, and how many of the trie's keys are
+    /// Tells `found` of each of up to [`BATCH`] keys: its index, and how many of the trie's are
     /// not above it. The searches go in step, so that each hides the waits of the others.
     #[inline]
     pub fn place(&self, keys: &Keys, mut found: impl FnMut(usize, PaddedKey, usize)) {

@@ -27,10 +27,15 @@ fn unit(text: &[u8]) -> Option<u128> {
     let (word, _) = split_while(after_space.unwrap_or(text), u8::is_ascii_alphanumeric);
     let (prefix, step) = match *word {
         [b'B'] | [b'b', b'y', b't', b'e', b's'] => return Some(1),
-        // Alone, other small letters are more likely the start of a name.
-        [prefix @ (b'A'..=b'Z' | b'k' | b'm' | b'g' | b't')] => (prefix, 1024_u128),
+        [prefix @ (b'A'..=b'Z' | b'k')] => (prefix, 1024_u128),
         [prefix, b'i'] | [prefix, b'i' | b'I', b'B' | b'b'] => (prefix, 1024),
         [prefix, b'B' | b'b'] => (prefix, 1000),
+        // After a space, `5m` and `2Mbps` could be a number and the next column.
+        [prefix @ (b'm' | b'g' | b't')] | [prefix @ (b'A'..=b'Z' | b'k'), ..]
+            if after_space.is_none() =>
+        {
+            (prefix, 1024)
+        }
         _ => return None,
     };
     let power = PREFIXES.iter().position(|&known| known == prefix.to_ascii_uppercase())?;

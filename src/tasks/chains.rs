@@ -61,7 +61,7 @@ pub fn solve(values: impl IntoIterator<Item = u64>) -> Chains {
     Chains { values, ends }
 }
 
-/// The second half of a counting sort. `bounds` holds the size of each class, and is left with its end.
+/// The second half of a counting sort. `bounds` turns from each class's size into its end.
 fn distribute(items: impl Iterator<Item = (u64, usize)>, bounds: &mut [usize], sorted: &mut [u64]) {
     let mut start = 0;
     for bound in bounds.iter_mut() {

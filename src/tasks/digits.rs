@@ -41,7 +41,8 @@ pub(super) fn total(counts: [u32; 10]) -> u64 {
     counts.into_iter().map(u64::from).sum()
 }
 
-/// How often the digit at `position`, from 1, counts: tenfold where it leads a pair, once where it ends one.
+/// How often the digit at `position`, from 1, counts: tenfold in each pair that it leads,
+/// and once in each that it ends.
 pub(super) fn weight(position: u64, len: u64) -> u64 {
     10 * (len - position + 1) + position
 }

@@ -48,7 +48,7 @@ impl Draft {
         let temporary = match self.temporary {
             Some(temporary) => Some(temporary),
             None if link(&self.target).is_ok() => None,
-            // No call gives a nameless file a name that is in use, so it takes another for a moment.
+            // A nameless file cannot take a name that is in use, so it has another for a moment.
             None => Some(Leftover::create(folder, link)?.1),
         };
         if let Some(temporary) = temporary {

@@ -46,6 +46,30 @@ fn unknown_names_need_patterns() {
 }
 
 #[test]
+fn nothing_is_done_around_files_whose_roles_are_unknown() {
+    let sandbox = folder("1.in 1.out q1.txt q3.txt answer1.txt answer3.txt");
+    sandbox.run("cases list t").says(1, "cannot tell inputs from answers");
+    sandbox.run("cases renumber t --apply").refuses("cannot tell inputs from answers");
+    sandbox.run("cases export t --layout plain --to x").refuses("cannot tell inputs from answers");
+}
+
+#[test]
+fn side_effects_get_a_warning() {
+    let sandbox = folder("1a.in 1a.out 1b.in 1b.out 3a.in 3a.out 3_notes.txt testdata.yaml");
+    sandbox
+        .run("cases renumber t --start 0")
+        .says(0, "'3_notes.txt' may refer")
+        .says(0, "changes which tests");
+    sandbox
+        .run("cases export t --layout kattis --to x")
+        .says(0, "2 is missing")
+        .says(0, "any scoring in 'testdata.yaml'");
+    sandbox
+        .run("cases export t --layout kattis --to x.tar.gz")
+        .refuses("the only kind of archive is .zip");
+}
+
+#[test]
 fn renumbering_is_shown_then_applied_then_undone() {
     let sandbox = folder("2.in 2.out 5.in 5.out problem.conf");
     let before = sandbox.names("t");
@@ -190,8 +214,12 @@ mod linux {
         let sandbox = folder("3.in 3.out 4.out");
         symlink("3.in", sandbox.path("t/4.in")).unwrap();
         sandbox.run("cases renumber t --apply").refuses("'4.in' is a symbolic link to '3.in'");
-        sandbox.run("cases export t --layout plain --to x").ok();
+        sandbox.run("cases export t --layout plain --to x").says(0, "");
         assert_eq!(sandbox.read("x/2.in"), "3.in");
+
+        let sandbox = folder("case1/x.in case3/x.in");
+        symlink("case3", sandbox.path("t/worst")).unwrap();
+        sandbox.run("cases renumber t --apply").refuses("'worst' is a symbolic link to 'case3'");
     }
 
     #[test]

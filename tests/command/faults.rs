@@ -44,6 +44,10 @@ fn an_unreadable_input_is_named() {
     let sandbox = sandbox();
     sandbox.run("in missing -o out").refuses("cannot read 'missing': No such file or directory");
     sandbox.run("in tmp -o out -S 64K -T tmp").refuses("cannot read 'tmp': Is a directory");
+    sandbox
+        .shell("digitsort -o out <&-")
+        .refuses("cannot read standard input: Bad file descriptor");
+    sandbox.shell("digitsort in >&-").refuses("cannot write standard output: Bad file descriptor");
     sandbox.run("in -o tmp").refuses("cannot write 'tmp'");
     sandbox.run("'a\x1B[2J'").refuses(r"'a\x1b[2J'");
     assert_untouched(&sandbox);

@@ -86,6 +86,7 @@ fn what_cannot_be_done_is_refused_with_a_reason() {
 #[test]
 fn help_the_man_page_and_completions_cover_every_command() {
     assert!(feed("-h", "").ok().contains_str("Examples:"));
+    feed("-rh", "").says(0, "nothing was sorted");
     assert_eq!(feed("--version", "").ok(), concat!("digitsort ", env!("CARGO_PKG_VERSION"), "\n"));
     for document in ["man", "bash", "zsh", "fish", "powershell"] {
         let text = feed(&format!("--generate {document}"), "").ok();

@@ -196,7 +196,7 @@ fn a_wrong_output_is_explained_in_the_tasks_terms() {
             1,
             "position 2: found 0, but 2 was due; the score is 119, and the best is 137",
         ),
-        ("digits", digits, "3 3 2", 1, "position 2 has one 3 more than the input's 1"),
+        ("digits", digits, "3 3 2", 1, "at position 2, every 3 is used up"),
         ("files", files, "a1.in a01.in a2.in", 0, "ok "),
         ("files", files, "a01.in a1.in a2.in", 0, "ok "),
         ("files", files, "a1.in a1.in a2.in", 1, "printed before, but 'a01.in' was due"),

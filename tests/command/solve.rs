@@ -98,3 +98,12 @@ fn a_long_account_says_that_it_is_cut() {
     let account = feed("solve digits --explain", "0 1000000000 0 0 0 0 0 0 0 0").ok();
     assert!(account.ends_with(b"not shown\nThe best score is 5500000005500000000.\n"));
 }
+
+#[test]
+fn names_with_several_stems_are_not_said_to_be_by_number() {
+    assert!(
+        feed("solve files --explain", "2 b1.in a2.in")
+            .ok()
+            .starts_with(b"2 names, in natural order")
+    );
+}

@@ -140,8 +140,9 @@ fn lines_with_no_version_come_first() {
 }
 
 #[test]
-fn sizes_may_be_spelled_with_commas() {
+fn sizes_are_read_as_people_spell_them() {
     assert_sorted(Order::Size, &["5 minutes", "900 bytes", "1,5K", "2K", "1,234 KB", "2m", "1,5G"]);
+    assert_sorted(Order::Size, &["1 t", "2 Tables", "3Kbps", "900Kbps", "2Mbps", "1GHz"]);
 }
 
 #[test]
@@ -151,5 +152,7 @@ fn a_locale_keeps_numbers_of_any_length_and_the_other_switches() {
     assert_sorted(swedish(), &["z.txt", "z 1", "z1", "Z2", "za", "ö2", &shorter, &longer]);
     assert_sorted(swedish().case_sensitive(true), &["A2", "A10", "a1", "Å1"]);
     assert_sorted(swedish().signed(true).decimal(true), &["ö -2.5", "ö -2.25", "ö-1", "ö-2"]);
+    assert_sorted(swedish(), &["z", &"\u{F71}".repeat(100_000), &"\u{F71}".repeat(100_001)]);
+    assert_sorted(Natural::new().locale("C.UTF-8").unwrap(), &["å", "z"]);
     assert!(Natural::new().locale("not a tag").is_err());
 }

@@ -61,7 +61,7 @@ impl Tournament {
         self.play(node, left)
     }
 
-    /// Plays `challenger` against the reader at `node`, leaves the loser there, and returns the winner.
+    /// Plays the match at `node`, leaves its loser there, and returns its winner.
     #[inline]
     fn play(&mut self, node: usize, challenger: usize) -> usize {
         let holder = self.nodes[node];

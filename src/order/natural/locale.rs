@@ -8,6 +8,9 @@ use icu_collator::{Collator, CollatorBorrowed, CollatorPreferences};
 use super::ranks::{IGNORING_CASE, Rank, rank};
 use crate::order::END;
 
+/// A longer word counts as several, since the collator can take quadratic time on a run of marks.
+const MAX_WORD: usize = 1024;
+
 /// The error of [`Natural::locale`](super::Natural::locale).
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{tag:?} is not a language tag such as sv, pt-BR or zh-TW")]
@@ -26,7 +29,8 @@ impl Locale {
         let error = || LocaleError { tag: tag.to_owned() };
         // `sv_SE.UTF-8`, as in `$LANG`, means `sv-SE`.
         let language = tag.split(['.', '@']).next().unwrap_or(tag).replace('_', "-");
-        let locale = icu_locale_core::Locale::try_from_str(&language).map_err(|_| error())?;
+        let language = if matches!(&*language, "C" | "POSIX") { "und" } else { &language };
+        let locale = icu_locale_core::Locale::try_from_str(language).map_err(|_| error())?;
         let mut preferences = CollatorPreferences::from(&locale);
         preferences.case_first = Some(CollationCaseFirst::Upper);
         let collator = |strength| {
@@ -40,7 +44,7 @@ impl Locale {
         })
     }
 
-    /// Encodes the words of `text`. `encode_gap` gets what is between, and whether a word led to it.
+    /// Encodes the words of `text`. `encode_gap` gets each gap, and whether a word led to it.
     pub fn encode(
         &self,
         mut text: &[u8],
@@ -68,6 +72,9 @@ impl Locale {
 fn split_run(text: &[u8], letters: bool) -> (&[u8], &[u8]) {
     // An invalid byte arrives as U+FFFD, which is a symbol.
     let is_letter = |character| matches!(rank(character), Rank::Letter | Rank::Accent);
-    let end = text.char_indices().find(|&(_, _, character)| is_letter(character) != letters);
+    let ends_run = |&(start, _, character): &_| {
+        is_letter(character) != letters || (letters && start >= MAX_WORD)
+    };
+    let end = text.char_indices().find(ends_run);
     text.split_at(end.map_or(text.len(), |(start, _, _)| start))
 }

@@ -75,7 +75,7 @@ impl Natural {
     ///
     /// # Errors
     ///
-    /// If `tag` is not well formed. A language with no rules of its own gets Unicode's default ones.
+    /// If `tag` is not well formed. A language with no rules of its own gets Unicode's default.
     ///
     /// ```
     /// use digitsort::{Natural, Sorter};

@@ -130,13 +130,14 @@ impl Solution for Counts {
                     score += found as u128 * u128::from(weight(position, len));
                     continue;
                 }
-                Some(_) => format!(
-                    "position {position} has one {found} more than the input's {}",
-                    self.0[found as usize]
-                ),
-                None => format!("position {position} has {found}, which is no digit"),
+                Some(_) if self.0[found as usize] == 0 => format!("the input has no {found}"),
+                Some(_) => format!("every {found} is used up"),
+                None => format!("{found} is no digit"),
             };
-            return Err(Rejection::Wrong(format!("{}; {fault}", first_wrong.unwrap_or_default())));
+            return Err(Rejection::Wrong(format!(
+                "{}; at position {position}, {fault}",
+                first_wrong.unwrap_or_default()
+            )));
         }
         match first_wrong {
             Some(wrong) => Err(Rejection::Wrong(format!(

@@ -122,6 +122,14 @@ fn validate(input: &mut Strict) -> Result<(), BadInput> {
     Ok(())
 }
 
+impl Names {
+    /// The contest promises this, but `solve` does not ask for it.
+    fn differ_only_in_number(&self) -> bool {
+        let parts = self.0.iter().map(|name| split_name(name));
+        parts.clone().zip(parts.skip(1)).all(|(a, b)| (a.0, a.2) == (b.0, b.2))
+    }
+}
+
 impl Solution for Names {
     fn write(&self, sink: &mut Sink) -> text::Result<()> {
         self.0
@@ -130,10 +138,12 @@ impl Solution for Names {
     }
 
     fn explain(&self) -> String {
-        let mut account = format!(
-            "{}, by number. More digits make a larger number; leading zeros do not count.\n",
-            counted(self.0.len(), "name")
-        );
+        let rule = if self.differ_only_in_number() {
+            "by number. More digits make a larger number; leading zeros do not count"
+        } else {
+            "in natural order, since they differ in more than their first number"
+        };
+        let mut account = format!("{}, {rule}.\n", counted(self.0.len(), "name"));
         let rows =
             self.0.iter().map(|name| format!("{}: {}", Escaped(name), Escaped(number_of(name))));
         write_rows(&mut account, "more name", self.0.len(), rows);
@@ -151,19 +161,22 @@ impl Solution for Names {
                     *count -= 1;
                     continue;
                 }
-                Some(1..) => "is larger",
+                Some(1..) => "comes later",
                 Some(0) => "was printed before",
                 None => "is not in the input",
             };
             let is_readable = found.iter().all(u8::is_ascii_graphic) || left.contains_key(found);
             // Among names of one number, an earlier position may have taken `due` itself.
             let due = self.0.iter().find(|name| left[&name[..]] > 0).unwrap_or(due);
-            let reason = format!(
-                "found {}, which {why}, but {} was due: its number, {}, is the smallest left",
+            let mut reason = format!(
+                "found {}, which {why}, but {} was due",
                 Quoted::excerpt(found),
-                Quoted::excerpt(due),
-                Escaped(number_of(due)),
+                Quoted::excerpt(due)
             );
+            if self.differ_only_in_number() {
+                reason +=
+                    &format!(": its number, {}, is the smallest left", Escaped(number_of(due)));
+            }
             return Err(if is_readable {
                 answer.wrong(&reason)
             } else {

@@ -1,6 +1,6 @@
 //! Random choices that are the same on every platform and in every release.
 //!
-//! ChaCha's stream is fixed, but `rand` may change how it maps that to ranges, so that part is ours.
+//! ChaCha's stream is fixed, but `rand` may change how it maps that to ranges, so we do that.
 
 use std::ops::RangeInclusive;
 
