@@ -66,14 +66,15 @@ impl Sorter {
         items: &mut [T],
         mut name: impl FnMut(&T) -> &N,
     ) {
-        let names: Vec<_> = items.iter().map(|item| name(item).name_bytes()).collect();
+        let mut names = memory::large_vec(items.len());
+        names.extend(items.iter().map(|item| name(item).name_bytes()));
         let sources = self.sorted_indices(&names);
         memory::permute(items, &sources);
     }
 
     fn sorted_indices(&self, names: &[&[u8]]) -> Vec<usize> {
         let encode = |name: &[u8], key: &mut Vec<u8>| self.order.encode_total(name, key);
-        let mut indices = Vec::with_capacity(names.len());
+        let mut indices = memory::large_vec(names.len());
         let Ok(()) = self.engine.sort(&Names::new(names), &encode, |piece| {
             indices.extend_from_slice(piece);
             Ok::<_, Infallible>(())

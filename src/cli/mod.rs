@@ -68,8 +68,11 @@ struct Cli {
     version: (),
 }
 
+// Deferred, so that a short sort does not pay for building these.
 #[derive(Subcommand)]
+#[command(defer = true)]
 enum Command {
+    /// Solve a task, in its exact contest format
     Solve(solve::Solve),
     /// Check answers to a task, and validate or generate its tests
     #[command(subcommand)]

@@ -7,7 +7,6 @@ use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use crate::tasks::contest::{BadInput, Solution, TASKS, Task};
 use crate::text::{Input, LineEnd, Output};
 
-/// Solve a task, in its exact contest format
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -64,6 +64,23 @@ impl Buffer {
     }
 }
 
+/// An empty vector that is about to be filled, on huge pages if it is large enough for them.
+pub(crate) fn large_vec<T>(capacity: usize) -> Vec<T> {
+    let items = Vec::<T>::with_capacity(capacity);
+    #[cfg(target_os = "linux")]
+    if let bytes = capacity * size_of::<T>()
+        && bytes >= 2 * HUGE_PAGE
+    {
+        let start = items.as_ptr().cast::<u8>();
+        let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
+        let pages = start.wrapping_add(skipped).cast_mut().cast();
+        let len = (bytes - skipped) / HUGE_PAGE * HUGE_PAGE;
+        // SAFETY: the range is inside the allocation, and this advice changes no content.
+        unsafe { libc::madvise(pages, len, libc::MADV_HUGEPAGE) };
+    }
+    items
+}
+
 fn out_of_memory(len: usize) -> ! {
     handle_alloc_error(Layout::array::<u8>(len).unwrap_or(Layout::new::<u8>()))
 }
@@ -106,7 +123,7 @@ pub(crate) fn prefetch<T>(items: &[T]) {
 pub(crate) fn permute<T>(items: &mut [T], sources: &[usize]) {
     assert_eq!(items.len(), sources.len());
     let mut taken = vec![false; items.len()];
-    let mut moved = Vec::<MaybeUninit<T>>::with_capacity(items.len());
+    let mut moved = large_vec::<MaybeUninit<T>>(items.len());
     for &source in sources {
         assert!(!std::mem::replace(&mut taken[source], true));
         // SAFETY: the source is a live item, and a `MaybeUninit` copy of it is never dropped.

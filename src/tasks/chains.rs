@@ -9,7 +9,7 @@
 //! assert!(chains.iter().eq([&[5, 7, 19, 74, 129][..], &[13, 90, 118], &[21, 118]]));
 //! ```
 
-use crate::engine::memory::Buffer;
+use crate::engine::memory::{Buffer, large_vec};
 use crate::engine::parallel::{self, Threads};
 
 /// Numbers in the order of the task, and where its chains end.
@@ -43,7 +43,7 @@ pub fn solve(values: impl IntoIterator<Item = u64>) -> Chains {
     sort_with_sums(&values, ascending, tags);
 
     // Each tag turns from a value's digit sum into its chain, and `ends` from lengths into ends.
-    let mut ends = Vec::new();
+    let mut ends = large_vec(values.len());
     let mut open = OpenChains::new();
     for tag in tags.iter_mut() {
         let chain = open.place(*tag as usize);
@@ -58,6 +58,7 @@ pub fn solve(values: impl IntoIterator<Item = u64>) -> Chains {
         &mut ends,
         &mut values,
     );
+    ends.shrink_to_fit();
     Chains { values, ends }
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use memchr::{memchr, memchr_iter, memrchr};
 
 use super::budget::Budget;
+use super::ends;
 use super::sources::Sources;
 use crate::engine::memory::{Buffer, prefetch};
 use crate::engine::parallel::{self, Threads};
@@ -158,7 +159,7 @@ impl Lines for TextLines<'_> {
             start => memchr(self.terminator, &self.text[start - 1..positions.end - 1])
                 .map_or(positions.end, |at| start + at),
         };
-        let mut ends = memchr_iter(self.terminator, &self.text[first..]);
+        let mut ends = ends::find_all(self.terminator, &self.text[first..]);
         let mut start = first;
         std::iter::from_fn(move || {
             let end = first + (start < positions.end).then(|| ends.next())??;

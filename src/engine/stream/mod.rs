@@ -4,6 +4,7 @@
 
 mod batch;
 mod budget;
+mod ends;
 mod merge;
 mod reader;
 mod sources;
