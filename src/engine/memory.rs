@@ -101,11 +101,11 @@ impl DerefMut for Buffer {
     }
 }
 
-/// Starts to load both ends of `items` into the cache.
+/// Starts to load the start, middle and end of `items` into the cache.
 #[inline]
 pub(crate) fn prefetch<T>(items: &[T]) {
     #[cfg(target_arch = "x86_64")]
-    for address in [items.as_ptr_range().start, items.as_ptr_range().end] {
+    for address in [0, items.len() / 2, items.len()].map(|at| items[at..].as_ptr()) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and it never faults.
         unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
