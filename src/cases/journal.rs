@@ -69,7 +69,8 @@ impl State {
 pub(crate) fn ensure_not_interrupted(disk: &impl Disk) -> Result<()> {
     if let Some(State::Parking | State::Placing) = latest_state(disk)? {
         refuse!(
-            "a renumbering of this folder was interrupted, and some files may be in {HOME}; `digitsort cases undo` restores the old names"
+            "a renumbering of this folder was interrupted, and some files may be in {HOME}; \
+             `digitsort cases undo` restores the old names"
         );
     }
     Ok(())

@@ -63,7 +63,8 @@ impl Arrangement {
             .filter(|_| !keeps_groups && !flatten)
         {
             refuse!(
-                "this layout cannot hold scoring groups such as {}; --flatten exports the tests without them",
+                "this layout cannot hold scoring groups such as {}; \
+                 --flatten exports the tests without them",
                 quoted(group)
             );
         }

@@ -97,6 +97,14 @@ impl Listing {
         self.ignored.iter().map(|&file| self.path(file)).filter(|path| roles::is_settings(path))
     }
 
+    /// Two tests that one count puts in this order, and their names in the other: `small2`, `big3`.
+    pub fn counted_against_order(&self) -> Option<[&[u8]; 2]> {
+        self.families().iter().flat_map(|family| family.steps.array_windows()).find_map(|[a, b]| {
+            let is_reversed = a[0].test > b[0].test && a[0].value() != b[0].value();
+            is_reversed.then(|| [a, b].map(|step| self.main_path(step[0].test)))
+        })
+    }
+
     pub(super) fn families(&self) -> Vec<Family<'_>> {
         numbering::families(&self.tests.iter().map(|test| test.path.as_slice()).collect::<Vec<_>>())
     }
@@ -225,7 +233,8 @@ impl Listing {
                 && let Some(other) = by_numbers.insert(numbers, template.clone())
             {
                 return Some(format!(
-                    "cannot tell inputs from answers in {} and {}; name them with --input PATTERN --answer PATTERN",
+                    "cannot tell inputs from answers in {} and {}; \
+                     name them with --input PATTERN --answer PATTERN",
                     quoted(&other),
                     quoted(&template),
                 ));
@@ -244,7 +253,8 @@ impl Listing {
             self.tests.iter().flat_map(|test| &test.files.extra).copied().filter(has_role);
         let first = quoted(self.path(doubtful.next()?));
         Some(format!(
-            "took {} such as {first} as side files, though they may be inputs or answers; choose with --input PATTERN --answer PATTERN",
+            "took {} such as {first} as side files, though they may be inputs or answers; \
+             choose with --input PATTERN --answer PATTERN",
             counted(1 + doubtful.count(), "file"),
         ))
     }

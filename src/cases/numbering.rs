@@ -24,8 +24,8 @@ impl Place {
             Self::Letter(before) => {
                 let end = path::numbers(path).nth(before)?.end;
                 let start = end + usize::from(matches!(path.get(end), Some(b'_' | b'-')));
-                (matches!(split_while(&path[start..], u8::is_ascii_alphanumeric).0, [letter] if letter.is_ascii_alphabetic()))
-                    .then_some(start..start + 1)
+                let (word, _) = split_while(&path[start..], u8::is_ascii_alphanumeric);
+                matches!(word, [b'A'..=b'Z' | b'a'..=b'z']).then_some(start..start + 1)
             }
         }
     }

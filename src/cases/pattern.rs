@@ -25,7 +25,8 @@ impl Patterns {
         let (inputs, answers) = (literals(input), literals(answer));
         if inputs.len() < 2 || inputs.len() != answers.len() || inputs == answers {
             refuse!(
-                "--input and --answer must differ, and have * for the text that they share, as in 'q*.txt' and 'r*.txt'"
+                "--input and --answer must differ, and have * for the text that they share, \
+                 as in 'q*.txt' and 'r*.txt'"
             );
         }
         let mut literals = [(Role::Input, inputs), (Role::Answer, answers)];

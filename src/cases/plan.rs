@@ -270,7 +270,8 @@ fn check_meaning(listing: &Listing, renamed: &[Entry], patterns: Option<&Pattern
         None => "nothing".to_owned(),
     };
     refuse!(
-        "the new names would change what test {} is: from {} to {}; move the stray file away, or rename it",
+        "the new names would change what test {} is: from {} to {}; \
+         move the stray file away, or rename it",
         at + 1,
         names(&listing.tests),
         names(&tests),

@@ -1,7 +1,7 @@
 //! Reading names as a person would, and renaming that survives a stop at any point.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::{fs, io};
 
@@ -93,7 +93,8 @@ fn a_role_word_may_mean_something_else() {
 
 #[test]
 fn programs_and_litter_are_no_tests() {
-    let others = "oak.cpp oak.exe oak.zip oak1.cpp oak3.py gen2 gen2.o a.out main.out Makefile.in config.h.in oak1.in~ gen_in.py gen_out.py notes1.md";
+    let others = "oak.cpp oak.exe oak.zip oak1.cpp oak3.py gen2 gen2.o a.out main.out \
+                  Makefile.in config.h.in oak1.in~ gen_in.py gen_out.py notes1.md";
     assert_read("oak1.in=oak1.out oak2.in=oak2.out", others, &[]);
 }
 
@@ -383,18 +384,25 @@ const STYLES: [[&str; 2]; 7] = [
     ["#_tall.in", "#_tall.ans"],
 ];
 
+/// A style, and numbers with their widths.
+fn family() -> impl Strategy<Value = (usize, BTreeSet<(u32, usize)>)> {
+    (0..STYLES.len(), btree_set((0..14_u32, 1..3_usize), 1..9))
+}
+
 proptest! {
     #![proptest_config(crate::seeded(150))]
 
     #[test]
     fn renumbering_keeps_every_test_whole_and_in_order(
-        families in prop::collection::vec((0..STYLES.len(), btree_set((0..14_u32, 1..3_usize), 1..9)), 1..3),
+        families in prop::collection::vec(family(), 1..3),
         start in prop::option::of(0..2_u64),
         width in prop::option::of(1..4_usize),
     ) {
         let names = families.iter().zip(["a/", "b/"]).flat_map(|((style, numbers), folder)| {
             let spelled = numbers.iter().map(|&(number, width)| format!("{number:0width$}"));
-            spelled.flat_map(move |number| STYLES[*style].map(|name| folder.to_owned() + &name.replace('#', &number)))
+            spelled.flat_map(move |number| {
+                STYLES[*style].map(|name| folder.to_owned() + &name.replace('#', &number))
+            })
         });
         let (root, folder) = folder_with(names);
         let (before, old) = (snapshot(root.path()), read(root.path()));
@@ -403,8 +411,10 @@ proptest! {
 
         let (after, new) = (snapshot(root.path()), read(root.path()));
         let content = |file: Option<usize>| text(after[new.path(file.unwrap())].as_ref().unwrap());
-        let contents: Vec<_> = new.tests.iter().map(|test| format!("{}={}", content(test.files.input), content(test.files.answer))).collect();
-        prop_assert_eq!(contents, tests_of(&old));
+        let contents = new.tests.iter().map(|test| {
+            format!("{}={}", content(test.files.input), content(test.files.answer))
+        });
+        prop_assert_eq!(contents.collect::<Vec<_>>(), tests_of(&old));
         prop_assert_eq!(after.len(), before.len());
         prop_assert!(new.problems.is_empty(), "{}", new.problems[0].message);
 

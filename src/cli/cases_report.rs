@@ -121,6 +121,10 @@ pub(super) fn export_warnings(listing: &Listing, arrangement: &Arrangement) -> V
             .problems
             .first()
             .map(|first| format!("the folder has {problems}: {}", first.message)),
+        listing.counted_against_order().map(|tests| {
+            let [lower, higher] = tests.map(Quoted::whole);
+            format!("tests go in the order of their names, so {higher} comes before {lower}")
+        }),
         (arrangement.left_out > 0).then(|| {
             format!("this layout has no place for {}", counted(arrangement.left_out, "side file"))
         }),

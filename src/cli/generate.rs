@@ -32,7 +32,8 @@ pub(super) struct Generate {
     shape: String,
 
     /// Write a full set of numbered .in and .ans files, and overwrite nothing
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["size", "shape"], value_hint = clap::ValueHint::DirPath)]
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["size", "shape"])]
+    #[arg(value_hint = clap::ValueHint::DirPath)]
     suite: Option<PathBuf>,
 }
 
@@ -45,7 +46,10 @@ fn shapes_and_examples() -> String {
         );
         help.push('\n');
     }
-    help + "Examples:\n  digitsort judge generate chains --size 10 --shape small\n  digitsort judge generate files --suite tests"
+    help + "\
+Examples:
+  digitsort judge generate chains --size 10 --shape small
+  digitsort judge generate files --suite tests"
 }
 
 impl Generate {

@@ -113,7 +113,11 @@ fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
     );
     if !error.use_stderr() {
         error.print().map_err(|cause| text::Error::new("write", "standard output", cause))?;
-        let has_short_help = |flag: &OsString| matches!(flag.as_encoded_bytes(), [b'-', letters @ ..] if letters.contains(&b'h') && letters[0] != b'-');
+        let has_short_help = |flag: &OsString| match flag.as_encoded_bytes() {
+            [b'-', b'-', ..] => false,
+            [b'-', letters @ ..] => letters.contains(&b'h'),
+            _ => false,
+        };
         if is_sorting && arguments != ["-h"] && arguments.iter().any(has_short_help) {
             warn("-h is help, and nothing was sorted; sort's -h is --human-numeric-sort here");
         }

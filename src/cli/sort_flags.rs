@@ -159,7 +159,8 @@ pub(super) struct IoFlags {
     pub output: Option<PathBuf>,
 
     /// Keep the first N lines on top [default: 1]
-    #[arg(long, value_name = "N", num_args = 0..=1, require_equals = true, default_missing_value = "1")]
+    #[arg(long, value_name = "N")]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "1")]
     pub header: Option<usize>,
 
     /// Lines end in NUL, and every other byte is data

@@ -63,7 +63,8 @@ proptest! {
     fn emits_nothing_after_an_error(threads in 1..6_usize, failing in 0..50_usize) {
         let jobs: Vec<_> = (0..50).collect();
         let mut emitted = Vec::new();
-        let result = parallel::in_order(threads, &jobs, || (), |(), &job, output| output.push(job), |output| {
+        let work = |(): &mut (), &job: &usize, output: &mut Vec<usize>| output.push(job);
+        let result = parallel::in_order(threads, &jobs, || (), work, |output| {
             emitted.extend_from_slice(output);
             if output == [failing] { Err(failing) } else { Ok(()) }
         });

@@ -138,6 +138,15 @@ fn an_export_drops_nothing_unasked() {
 }
 
 #[test]
+fn an_export_warns_where_names_and_numbers_disagree() {
+    let sandbox = folder("small1.in small1.out small2.in small2.out big3.in big3.out");
+    sandbox
+        .run("cases export t --layout plain --to x")
+        .says(0, "'big3.in' comes before 'small2.in'");
+    assert_eq!(sandbox.read("x/1.in"), "big3.in");
+}
+
+#[test]
 fn a_foreign_journal_is_not_followed() {
     let sandbox = folder("1.in 1.out");
     sandbox.write("secret", "mine");

@@ -60,15 +60,25 @@ proptest! {
     }
 
     #[test]
-    fn compare_and_keys_agree_on_numbers_and_dots(names in similar_names("[0001129..aA٠٣]{0,6}".prop_map(String::into_bytes).boxed())) {
+    fn compare_and_keys_agree_on_numbers_and_dots(
+        names in similar_names("[0001129..aA٠٣]{0,6}".prop_map(String::into_bytes).boxed()),
+    ) {
         assert_all_pairs_agree(&names);
     }
 
     #[test]
-    fn every_mix_of_switches_agrees(mut names in similar_names(name().boxed()), [case_sensitive, decimal, signed, dirs_first]: [bool; 4]) {
+    fn every_mix_of_switches_agrees(
+        mut names in similar_names(name().boxed()),
+        [case_sensitive, decimal, signed, dirs_first]: [bool; 4],
+    ) {
         let mut expected = names.clone();
-        expected.sort_by_cached_key(|name| naive::key(name, Switches { case_sensitive, decimal, signed, dirs_first }));
-        let natural = Natural::new().case_sensitive(case_sensitive).decimal(decimal).signed(signed).dirs_first(dirs_first);
+        let switches = Switches { case_sensitive, decimal, signed, dirs_first };
+        expected.sort_by_cached_key(|name| naive::key(name, switches));
+        let natural = Natural::new()
+            .case_sensitive(case_sensitive)
+            .decimal(decimal)
+            .signed(signed)
+            .dirs_first(dirs_first);
         Sorter::new(natural).sort(&mut names);
         prop_assert_eq!(names, expected);
     }

@@ -55,20 +55,27 @@ proptest! {
 
     #[test]
     fn no_permutation_of_the_digits_scores_as_much(items in vec(0..10_u8, 0..7)) {
-        let counts = std::array::from_fn(|digit| items.iter().filter(|&&item| usize::from(item) == digit).count() as u32);
+        let counts = std::array::from_fn(|digit| {
+            items.iter().filter(|&&item| usize::from(item) == digit).count() as u32
+        });
         let best: Vec<_> = digits::solve(counts).collect();
         let all = permutations(&items);
         prop_assert!(all.contains(&best));
         prop_assert_eq!(digits::best_score(counts), literal_score(&best));
-        prop_assert!(all.iter().all(|other| *other == best || literal_score(other) < literal_score(&best)));
+        let mut others = all.iter().filter(|&other| *other != best);
+        prop_assert!(others.all(|other| literal_score(other) < literal_score(&best)));
     }
 
     #[test]
-    fn file_names_sort_as_their_big_numbers_do(stem in "[a-zA-Z_]{0,3}", numbers in vec("0{0,2}[0-9]{1,95}", 0..40)) {
-        let mut names: Vec<_> = numbers.iter().map(|number| format!("{stem}{number}.in")).collect();
+    fn file_names_sort_as_their_big_numbers_do(
+        stem in "[a-zA-Z_]{0,3}",
+        numbers in vec("0{0,2}[0-9]{1,95}", 0..40),
+    ) {
+        let mut names = Vec::from_iter(numbers.iter().map(|number| format!("{stem}{number}.in")));
         digitsort::sort(&mut names);
         let value = |name: &String| name[stem.len()..name.len() - 3].parse::<BigUint>().unwrap();
-        let mut expected: Vec<BigUint> = numbers.iter().map(|number| number.parse().unwrap()).collect();
+        let mut expected: Vec<BigUint> =
+            numbers.iter().map(|number| number.parse().unwrap()).collect();
         expected.sort();
         prop_assert_eq!(names.iter().map(value).collect::<Vec<_>>(), expected);
     }

@@ -68,20 +68,32 @@ proptest! {
     #![proptest_config(crate::seeded(60))]
 
     #[test]
-    fn any_budget_gives_the_same_output(files in vec(lines(1000), 1..4), engine in engines(), bits in 10..18_usize) {
-        let output = with_job(&files, engine, 1_usize << bits, |job| collected(|sink| job.sort(sink)));
+    fn any_budget_gives_the_same_output(
+        files in vec(lines(1000), 1..4),
+        engine in engines(),
+        bits in 10..18_usize,
+    ) {
+        let budget = 1_usize << bits;
+        let output = with_job(&files, engine, budget, |job| collected(|sink| job.sort(sink)));
         prop_assert_eq!(output, joined(&sorted(files.concat(), engine.unique)));
     }
 
     #[test]
-    fn merging_in_several_passes_equals_sorting(files in vec(lines(10), 1..90), engine in engines()) {
+    fn merging_in_several_passes_equals_sorting(
+        files in vec(lines(10), 1..90),
+        engine in engines(),
+    ) {
         let files: Vec<_> = files.into_iter().map(|lines| sorted(lines, false)).collect();
         let output = with_job(&files, engine, 0, |job| collected(|sink| job.merge(sink)));
         prop_assert_eq!(output, joined(&sorted(files.concat(), engine.unique)));
     }
 
     #[test]
-    fn checking_finds_the_first_disorder(start in lines(20), rest in lines(3), engine in engines()) {
+    fn checking_finds_the_first_disorder(
+        start in lines(20),
+        rest in lines(3),
+        engine in engines(),
+    ) {
         let lines = [sorted(start, false), rest].concat();
         let is_disorder = |pair: &[String]| sorted(pair.to_vec(), engine.unique) != pair;
         let expected = lines.windows(2).position(is_disorder).map(|at| Disorder {

@@ -109,7 +109,8 @@ fn why_due(previous: Option<u64>, due: u64) -> String {
             )
         }
         Some((last, sum)) => format!(
-            "no number left is above {last} with a digit sum above {sum}, so a new chain starts from the smallest"
+            "no number left is above {last} with a digit sum above {sum}, \
+             so a new chain starts from the smallest"
         ),
     }
 }

@@ -102,7 +102,8 @@ impl Solution for Counts {
     fn explain(&self) -> String {
         let len = total(self.0);
         let mut account = format!(
-            "Position i of {len} has the weight 10 * ({len} - i + 1) + i. The weights fall, so the largest digits go first.\n\
+            "Position i of {len} has the weight 10 * ({len} - i + 1) + i. \
+             The weights fall, so the largest digits go first.\n\
              position  digit  weight  product\n"
         );
         let rows = (1..).zip(digits::solve(self.0)).map(|(position, digit)| {
