@@ -2,6 +2,7 @@
 
 use std::io;
 
+use bstr::ByteSlice;
 use clap::{Command, CommandFactory, ValueEnum};
 use clap_complete::Shell;
 use clap_mangen::Man;
@@ -26,7 +27,11 @@ impl Document {
         match self {
             Self::Bash => complete(Shell::Bash),
             Self::Zsh => complete(Shell::Zsh),
-            Self::Fish => complete(Shell::Fish),
+            Self::Fish => {
+                complete(Shell::Fish);
+                // As generated, it gives up after a flag that still needs its value.
+                text = text.replace("    or return\n", "    or return 0\n");
+            }
             Self::Powershell => complete(Shell::PowerShell),
             Self::Man => write_man_page(command, &mut text)?,
         }

@@ -98,3 +98,8 @@ fn help_the_man_page_and_completions_cover_every_command() {
         );
     }
 }
+
+#[test]
+fn fish_completes_the_value_of_a_flag() {
+    assert!(feed("--generate fish", "").ok().contains_str("2>/dev/null\n    or return 0\n"));
+}
