@@ -1,6 +1,9 @@
 //! The engine against the standard library's stable sort, with sizes so small that every path runs.
 
 use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::thread;
+use std::time::Duration;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -71,4 +74,22 @@ proptest! {
         prop_assert_eq!(result, Err(failing));
         prop_assert_eq!(&emitted[..], &jobs[..=failing]);
     }
+}
+
+#[test]
+fn no_thread_outlives_its_call() {
+    static LIVE: AtomicUsize = AtomicUsize::new(0);
+    struct Presence;
+    impl Drop for Presence {
+        fn drop(&mut self) {
+            thread::sleep(Duration::from_millis(20));
+            LIVE.fetch_sub(1, SeqCst);
+        }
+    }
+    thread_local!(static PRESENCE: Presence = {
+        LIVE.fetch_add(1, SeqCst);
+        Presence
+    });
+    parallel::map_with(4, 0..4, || PRESENCE.with(|_| ()), |(), _| ());
+    assert_eq!(LIVE.load(SeqCst), 1);
 }
