@@ -83,6 +83,8 @@ impl Engine {
     /// Every block has a table of its buckets, so the product of these two bounds that memory.
     const MAX_BUCKETS: usize = 8192;
     const MAX_BLOCKS: usize = 512;
+
+    /// Below this many, buckets are cut finer: their keys then share more, and fewer heads tie.
     const FEW_BUCKETS: usize = 256;
 
     /// Sorts `lines`, and hands the result to `emit` a piece at a time, in order.
@@ -102,8 +104,7 @@ impl Engine {
         }
 
         let threads = self.threads.count().min(buckets / 2);
-        // While buckets are few, cut them finer: their keys then share more, and fewer heads tie.
-        let buckets = (8 * buckets).min(Self::FEW_BUCKETS).max(buckets).min(Self::MAX_BUCKETS);
+        let buckets = Self::FEW_BUCKETS.clamp(buckets, 8 * buckets).min(Self::MAX_BUCKETS);
         let splitters = Splitters::sample(lines, encode, buckets, splitter_bytes);
         let blocks = (lines.count() / block_lines).max(4 * threads).min(Self::MAX_BLOCKS);
         let partition = Partition::new(lines, encode, &splitters, blocks, threads);
