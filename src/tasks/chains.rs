@@ -43,6 +43,7 @@ pub fn solve(values: impl IntoIterator<Item = u64>) -> Chains {
     sort_with_sums(&values, ascending, tags);
 
     // Each tag turns from a value's digit sum into its chain, and `ends` from lengths into ends.
+    // There may be a chain for every value, and then growing on small pages is slow.
     let mut ends = large_vec(values.len());
     let mut open = OpenChains::new();
     for tag in tags.iter_mut() {
