@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use crate::engine::stream::{Budget, Job};
 use crate::engine::{Engine, Tuning};
-use crate::order::fields::{Flags, LineOrder};
-use crate::tasks::contest::{self, TASKS};
-use crate::text::{Input, LineEnd};
+use crate::judge::{self, TASKS};
+use crate::records::fields::{Flags, LineOrder};
+use crate::records::{Framing, Input, LineEnd, Sources};
+use crate::stream::{Budget, Job};
 use crate::{Natural, Order, Sorter, cases, order};
 
 fn with_file<R>(content: &[u8], run: impl FnOnce(&Path) -> R) -> R {
@@ -51,18 +51,16 @@ pub fn lines(data: &[u8]) {
     let order = LineOrder::new(&Flags { line_end, ..Flags::default() });
     let sorted = |path: &Path, budget, tuning| {
         let mut output = Vec::new();
+        let (inputs, header) = ([PathBuf::from(path)], usize::from(settings >> 6));
+        let sources = Sources::new(&inputs, Framing::Lines(line_end), header, |_| {}).unwrap();
         let job = Job {
-            inputs: &[PathBuf::from(path)],
-            line_end,
-            header: usize::from(settings >> 6),
             encode: |line: &[u8], key: &mut Vec<u8>| order.encode(line, key),
             engine: Engine { tuning, unique: settings & 2 == 2, ..Engine::default() },
             budget: Budget(budget),
             temporary_folders: &[],
             progress: &(),
-            warn: |_| {},
         };
-        job.sort(|piece: &[u8]| Ok(output.extend_from_slice(piece))).ok().map(|()| output)
+        job.sort(sources, |piece: &[u8]| Ok(output.extend_from_slice(piece))).ok().map(|()| output)
     };
     let tiny = Tuning { bucket_lines: 8, block_lines: 5, splitter_bytes: 40, ..Tuning::default() };
     with_file(content, |path| {
@@ -93,18 +91,18 @@ pub fn task_input(data: &[u8]) {
         return assert!(!is_valid);
     };
     solution.explain();
-    let _ = open(output, LineEnd::Newline).map(|output| contest::check(&*solution, output));
+    let _ = open(output, LineEnd::Newline).map(|output| judge::check(&*solution, output));
 
     // A few bytes can ask for gigabytes of digits.
     let mut answer = Vec::new();
     let is_short = solution.write(&mut |piece| {
         answer.extend_from_slice(piece);
         let too_long =
-            || crate::text::Error::new("write", "", std::io::ErrorKind::FileTooLarge.into());
+            || crate::system::Error::new("write", "", std::io::ErrorKind::FileTooLarge.into());
         (answer.len() < 1 << 14).then_some(()).ok_or_else(too_long)
     });
     if is_short.is_ok() {
-        contest::check(&*solution, open(&answer, LineEnd::Nul).unwrap()).unwrap();
+        judge::check(&*solution, open(&answer, LineEnd::Nul).unwrap()).unwrap();
     }
 }
 

@@ -18,24 +18,37 @@
 //! panics on any input. The default `cli` feature only builds the command: turn it off with
 //! `default-features = false`.
 
+// What only the command uses of the library's folders is checked in the build that has it.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod engine;
+mod name;
+mod order;
+mod sorter;
+mod tasks;
+
 #[cfg(feature = "cli")]
 mod cases;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
-mod engine;
 #[cfg(fuzzing)]
 #[doc(hidden)]
 pub mod fuzz;
-mod name;
-mod order;
-mod sorter;
-mod tasks;
 #[cfg(feature = "cli")]
-mod text;
+mod judge;
+#[cfg(feature = "cli")]
+mod records;
+#[cfg(feature = "cli")]
+mod rename;
+#[cfg(feature = "cli")]
+mod stream;
+#[cfg(feature = "cli")]
+mod system;
 
 use std::cmp::Ordering;
 
+pub use engine::memory::OutOfMemory;
 pub use name::Name;
 pub use order::{LocaleError, Natural, Order};
 pub use sorter::{SortKey, Sorter};

@@ -1,7 +1,6 @@
 //! Sorting slices in a chosen order.
 
 use std::cmp::Ordering;
-use std::convert::Infallible;
 use std::fmt;
 use std::num::NonZeroUsize;
 use std::ops::Range;
@@ -66,20 +65,23 @@ impl Sorter {
         items: &mut [T],
         mut name: impl FnMut(&T) -> &N,
     ) {
-        let mut names = memory::large_vec(items.len());
-        names.extend(items.iter().map(|item| name(item).name_bytes()));
-        let sources = self.sorted_indices(&names);
-        memory::permute(items, &sources);
+        let sorted = memory::large_vec(items.len()).and_then(|mut names| {
+            names.extend(items.iter().map(|item| name(item).name_bytes()));
+            self.sorted_indices(&names)
+        });
+        sorted
+            .and_then(|sources| memory::permute(items, &sources))
+            .unwrap_or_else(|error| error.raise());
     }
 
-    fn sorted_indices(&self, names: &[&[u8]]) -> Vec<usize> {
+    fn sorted_indices(&self, names: &[&[u8]]) -> Result<Vec<usize>, memory::OutOfMemory> {
         let encode = |name: &[u8], key: &mut Vec<u8>| self.order.encode_total(name, key);
-        let mut indices = memory::large_vec(names.len());
-        let Ok(()) = self.engine.sort(&Names::new(names), &encode, |piece| {
+        let mut indices = memory::large_vec(names.len())?;
+        self.engine.sort(&Names::new(names), &encode, |piece| {
             indices.extend_from_slice(piece);
-            Ok::<_, Infallible>(())
-        });
-        indices
+            Ok::<_, memory::OutOfMemory>(())
+        })?;
+        Ok(indices)
     }
 }
 
@@ -134,13 +136,9 @@ impl Lines for Names<'_> {
         self.bytes
     }
 
-    fn extent(&self) -> usize {
-        self.names.len()
-    }
-
-    fn starting_in(&self, positions: Range<usize>) -> impl Iterator<Item = LineId> {
+    fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId> {
         // The names may lie anywhere in memory, and are about to be read.
-        positions.map(|index| index as LineId).inspect(|&id| memory::prefetch(self.get(id)))
+        indices.map(|index| index as LineId).inspect(|&id| memory::prefetch(self.get(id)))
     }
 
     #[inline]

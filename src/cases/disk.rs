@@ -8,7 +8,7 @@ use cap_std::fs::{Dir, OpenOptions};
 
 use super::path::native;
 use super::{Result, refuse};
-use crate::text::{self, Error, Quoted};
+use crate::system::{self, Error, Quoted};
 
 /// What is at a path. A symbolic link is not followed.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +72,7 @@ impl Folder {
         };
         match (parent(from), parent(to)) {
             (Ok((from_folder, from)), Ok((to_folder, to))) => {
-                text::rename_new_at(from_folder, &from, to_folder, &to)
+                system::rename_new_at(from_folder, &from, to_folder, &to)
             }
             (Err(error), _) | (_, Err(error)) => Some(Err(error)),
         }
@@ -168,6 +168,6 @@ impl Disk for Folder {
     }
 
     fn sync_folder(&self, path: &[u8]) -> io::Result<()> {
-        text::sync_folder(self.open_file(&[b"./", path].concat()))
+        system::sync_folder(self.open_file(&[b"./", path].concat()))
     }
 }

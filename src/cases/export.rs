@@ -14,8 +14,8 @@ use super::listing::Listing;
 use super::path::quoted;
 use super::walk::Kind;
 use super::{Result, refuse, roles};
-use crate::text::leftovers::Leftover;
-use crate::text::{self, Draft, Error, Progress, Quoted, Stage};
+use crate::system::leftovers::Leftover;
+use crate::system::{self, Draft, Error, Progress, Quoted, Stage};
 
 /// Writes a `.zip` if `target` is named so, and otherwise a folder. `root` is the path of `source`.
 pub(crate) fn export(
@@ -40,7 +40,7 @@ pub(crate) fn export(
     if roles::is_archive(target.as_os_str().as_encoded_bytes()) {
         refuse!("cannot make {}: the only kind of archive is .zip", Quoted::path(target));
     }
-    if let (Ok(root), Ok(parent)) = (root.canonicalize(), text::folder_of(target).canonicalize())
+    if let (Ok(root), Ok(parent)) = (root.canonicalize(), system::folder_of(target).canonicalize())
         && parent.starts_with(root)
     {
         refuse!(
@@ -64,8 +64,8 @@ impl Export<'_> {
         Error::on("write", self.target)(cause.into())
     }
 
-    fn write_folder(&self) -> text::Result<()> {
-        let parent = text::folder_of(self.target);
+    fn write_folder(&self) -> system::Result<()> {
+        let parent = system::folder_of(self.target);
         let ((), draft) = Leftover::create(parent, |path| fs::create_dir(path))
             .map_err(|cause| self.failed(cause))?;
         let folders = self.folders();
@@ -85,14 +85,14 @@ impl Export<'_> {
             folders
                 .iter()
                 .chain(&[""])
-                .try_for_each(|folder| text::sync_folder(File::open(root.join(folder))))?;
-            text::rename_new(root, self.target)?;
-            text::sync_folder(File::open(parent))
+                .try_for_each(|folder| system::sync_folder(File::open(root.join(folder))))?;
+            system::rename_new(root, self.target)?;
+            system::sync_folder(File::open(parent))
         };
         draft.change(publish).map_err(|cause| self.failed(cause))
     }
 
-    fn write_archive(&self) -> text::Result<()> {
+    fn write_archive(&self) -> system::Result<()> {
         // Compression can add a little, so the wider format starts well below its 4 GiB.
         const LARGE: u64 = 3 << 30;
         let draft = Draft::new(self.target).map_err(|cause| self.failed(cause))?;
@@ -126,7 +126,7 @@ impl Export<'_> {
             .collect()
     }
 
-    fn copy(&self, file: usize, copy: &mut impl Write) -> text::Result<()> {
+    fn copy(&self, file: usize, copy: &mut impl Write) -> system::Result<()> {
         let entry = &self.listing.entries[file];
         let unreadable = |cause| Error::new("read", quoted(&entry.path), cause);
         let path = if let Kind::Link(target) = &entry.kind { target } else { &entry.path };

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::disk::{Disk, Presence};
 use super::path::{self, quoted};
 use super::{Error, Result, json_path, refuse};
-use crate::text::{self, Escaped};
+use crate::system::{self, Escaped};
 
 pub(super) const HOME: &str = ".digitsort";
 const VERSION: u64 = 1;
@@ -153,7 +153,7 @@ pub(crate) fn parse(content: &[u8]) -> std::result::Result<Vec<Rename>, String> 
 }
 
 fn failed(action: &'static str, path: &[u8]) -> impl FnOnce(io::Error) -> Error {
-    move |cause| text::Error::new(action, quoted(path), cause).into()
+    move |cause| system::Error::new(action, quoted(path), cause).into()
 }
 
 fn presence(disk: &impl Disk, path: &[u8]) -> Result<Presence> {
@@ -236,8 +236,8 @@ impl<D: Disk> Run<'_, D> {
         for (index, rename) in self.renames.iter().enumerate() {
             if exists(self.disk, &parking_place(index))? {
                 let advise = |cause| {
-                    text::Error::new("restore", quoted(&rename.from), cause)
-                        .with_advice("; see to that, and undo again")
+                    let error = system::Error::new("restore", quoted(&rename.from), cause);
+                    super::Error::Refused(format!("{error}; see to that, and undo again"))
                 };
                 self.disk.rename(&parking_place(index), &rename.from).map_err(advise)?;
             } else if !exists(self.disk, &rename.from)? {

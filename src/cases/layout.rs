@@ -4,7 +4,7 @@ use super::listing::{Listing, ProblemKind, Test};
 use super::numbering::partition;
 use super::path::{self, quoted};
 use super::{Result, refuse};
-use crate::text::counted;
+use crate::system::counted;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
 pub(crate) enum Layout {

@@ -10,7 +10,7 @@ use super::path::{self, quoted};
 use super::pattern::Patterns;
 use super::roles::{self, Strength};
 use super::walk::{Entry, Kind};
-use crate::text::{Escaped, counted};
+use crate::system::{Escaped, counted};
 
 pub(crate) struct Listing {
     pub entries: Vec<Entry>,

@@ -35,7 +35,7 @@ pub(crate) enum Error {
     #[error("{0}")]
     Refused(String),
     #[error(transparent)]
-    File(#[from] crate::text::Error),
+    File(#[from] crate::system::Error),
 }
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;

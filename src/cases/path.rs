@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use bstr::ByteSlice;
 
-use crate::text::{self, Quoted};
+use crate::system::{self, Quoted};
 
 pub(super) fn quoted(path: &[u8]) -> Quoted<'_> {
     Quoted::whole(path)
@@ -13,7 +13,7 @@ pub(super) fn quoted(path: &[u8]) -> Quoted<'_> {
 
 /// A path that this system cannot spell becomes one that names nothing.
 pub(super) fn native(path: &[u8]) -> PathBuf {
-    text::os_string(path.to_vec()).unwrap_or_default().into()
+    system::os_string(path.to_vec()).unwrap_or_default().into()
 }
 
 /// The folder, with its last slash, and the name.

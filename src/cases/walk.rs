@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use super::{Result, journal, path};
-use crate::text::Error;
+use crate::system::Error;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Entry {

@@ -11,7 +11,7 @@ use super::{NEGATIVE, cases_report as report, process, tell, warn};
 use crate::cases::{
     self, Access, Arrangement, Folder, Layout, Listing, Patterns, Plan, Style, journal,
 };
-use crate::text::{Output, Quoted, counted};
+use crate::system::{Output, Quoted, counted};
 
 #[derive(Subcommand)]
 pub(super) enum Cases {

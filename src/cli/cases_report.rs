@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 
 use crate::cases::journal::Rename;
 use crate::cases::{Arrangement, JsonPath, Listing, Problem};
-use crate::text::{Escaped, Quoted, counted};
+use crate::system::{Escaped, Quoted, counted};
 
 pub(super) fn table(listing: &Listing) -> String {
     let name = |file: usize| Escaped(listing.path(file)).to_string();

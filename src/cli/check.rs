@@ -8,8 +8,9 @@ use anyhow::{Result, anyhow, bail};
 
 use super::solve::TaskName;
 use super::tell;
-use crate::tasks::contest::{self, Rejection, Solution};
-use crate::text::{Error, Input, LineEnd, Output};
+use crate::judge::{self, Rejection, Solution};
+use crate::records::{Input, LineEnd};
+use crate::system::{Error, Output};
 
 pub(super) const KATTIS_RIGHT: u8 = 42;
 pub(super) const KATTIS_WRONG: u8 = 43;
@@ -121,7 +122,7 @@ impl Check {
 }
 
 fn verdict_on(solution: &dyn Solution, output: &Path) -> Verdict {
-    contest::check(solution, Input::open(output, LineEnd::Newline)?)
+    judge::check(solution, Input::open(output, LineEnd::Newline)?)
 }
 
 fn write_line(path: &Path, line: &str) -> Result<(), Error> {

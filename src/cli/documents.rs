@@ -7,7 +7,7 @@ use clap::{Command, CommandFactory, ValueEnum};
 use clap_complete::Shell;
 use clap_mangen::Man;
 
-use crate::text::Output;
+use crate::system::Output;
 
 #[derive(Clone, Copy, ValueEnum)]
 pub(super) enum Document {

@@ -9,8 +9,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::process;
 use super::solve::TaskName;
-use crate::tasks::contest::{TASKS, Task};
-use crate::text::{Draft, Error, Input, LineEnd, Output, Quoted, counted};
+use crate::judge::{TASKS, Task};
+use crate::records::{Input, LineEnd};
+use crate::system::{Draft, Error, Output, Quoted, counted};
 
 /// Make test inputs, the same on every platform and in every release
 #[derive(clap::Args)]

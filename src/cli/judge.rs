@@ -6,8 +6,8 @@ use super::check::{self, Check};
 use super::generate::Generate;
 use super::solve::TaskName;
 use super::tell;
-use crate::tasks::contest::BadInput;
-use crate::text::{Input, LineEnd};
+use crate::judge::BadInput;
+use crate::records::{Input, LineEnd};
 
 #[derive(clap::Subcommand)]
 pub(super) enum Judge {

@@ -10,7 +10,6 @@ mod process;
 mod progress;
 mod solve;
 mod sort;
-mod sort_flags;
 
 use std::ffi::OsString;
 use std::io::{self, Write};
@@ -21,7 +20,7 @@ pub use process::Allocator;
 #[cfg(target_os = "linux")]
 pub use process::keep_closed_streams_unusable;
 
-use crate::text::{self, Escaped};
+use crate::system::{self, Escaped};
 
 /// A negative answer: not sorted, or problems found.
 const NEGATIVE: u8 = 1;
@@ -57,7 +56,7 @@ struct Cli {
     command: Option<Command>,
 
     #[command(flatten)]
-    sort: sort_flags::SortFlags,
+    sort: sort::flags::SortFlags,
 
     /// Print the man page, or the completions for a shell
     #[arg(long, value_name = "WHAT", exclusive = true, help_heading = None)]
@@ -87,10 +86,14 @@ pub fn main() -> ExitCode {
     process::prepare();
     let outcome = Cli::try_parse().map_or_else(|error| explain_usage(&error), run);
     ExitCode::from(outcome.unwrap_or_else(|error| {
-        if error.downcast_ref().is_some_and(text::Error::is_closed_pipe) {
+        if error.downcast_ref().is_some_and(system::Error::is_closed_pipe) {
             return 0;
         }
-        tell(format_args!("digitsort: {error}"));
+        let advice = match error.downcast_ref() {
+            Some(system::Error::TemporaryFile { .. }) => "; choose another folder with -T",
+            _ => "",
+        };
+        tell(format_args!("digitsort: {error}{advice}"));
         ERROR
     }))
 }
@@ -112,7 +115,7 @@ fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
         Some("solve" | "judge" | "cases")
     );
     if !error.use_stderr() {
-        error.print().map_err(|cause| text::Error::new("write", "standard output", cause))?;
+        error.print().map_err(|cause| system::Error::new("write", "standard output", cause))?;
         let has_short_help = |flag: &OsString| match flag.as_encoded_bytes() {
             [b'-', b'-', ..] => false,
             [b'-', letters @ ..] => letters.contains(&b'h'),
@@ -128,7 +131,7 @@ fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
         error.to_string().lines().map(|line| Escaped(line.as_bytes()).to_string()).collect();
     let message = lines.join("\n");
     if is_sorting {
-        sort_flags::refuse_unsupported(error)?;
+        sort::flags::refuse_unsupported(error)?;
     } else if arguments.iter().take(2).eq(["judge", "check"]) {
         return Ok(check::fail(message.trim_start_matches("error: ")));
     }

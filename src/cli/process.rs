@@ -93,7 +93,7 @@ pub(super) fn clean_up_on_signals() {
         );
         drop(ready);
         if let Some(signal) = signals.ok().and_then(|mut signals| signals.forever().next()) {
-            crate::text::leftovers::remove_all(|| {
+            crate::system::leftovers::remove_all(|| {
                 drop(signal_hook::low_level::emulate_default_handler(signal))
             });
         }

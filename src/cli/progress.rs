@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use crate::engine::parallel::lock;
-use crate::text::{Progress, Stage};
+use crate::system::{Progress, Stage};
 
 const PATIENCE: Duration = Duration::from_millis(700);
 

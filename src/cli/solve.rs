@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::tasks::contest::{BadInput, Solution, TASKS, Task};
-use crate::text::{Input, LineEnd, Output};
+use crate::judge::{BadInput, Solution, TASKS, Task};
+use crate::records::{Input, LineEnd};
+use crate::system::Output;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -20,10 +20,10 @@ pub(super) struct BucketSorter<'a, L, F> {
 }
 
 impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
-    pub fn new(lines: &'a L, encode: &'a F, unique: bool) -> Self {
+    pub fn new(lines: &'a L, encode: &F, unique: bool) -> Self {
         let ties = TieBreaker {
             lines,
-            encode,
+            encode: encode.clone(),
             unique,
             ids: Vec::new(),
             keys: Keys::default(),
@@ -34,7 +34,7 @@ impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
 
     /// Sorts an input that is small enough to be one bucket.
     pub fn sort_all(&mut self, output: &mut Vec<L::Output>) {
-        self.sorted.extend(self.ties.lines.starting_in(0..self.ties.lines.extent()));
+        self.sorted.extend(self.ties.lines.ids(0..self.ties.lines.count()));
         self.ties.sort(&mut self.sorted, 0);
         self.write(output);
     }
@@ -97,7 +97,7 @@ impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
 /// Sorts lines by their whole keys.
 struct TieBreaker<'a, L, F> {
     lines: &'a L,
-    encode: &'a F,
+    encode: F,
     unique: bool,
     ids: Vec<LineId>,
     keys: Keys,

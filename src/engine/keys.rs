@@ -1,9 +1,12 @@
 //! Many keys in one buffer.
 
-use super::word_sort::KeyTable;
-
 /// This many bytes can be read at any place in a key, its end included.
 pub(super) const PADDING: usize = 32;
+
+pub(super) trait KeyTable {
+    fn count(&self) -> usize;
+    fn key(&self, index: usize) -> PaddedKey<'_>;
+}
 
 #[derive(Default)]
 pub(super) struct Keys {
@@ -67,24 +70,5 @@ impl KeyTable for Keys {
     fn key(&self, index: usize) -> PaddedKey<'_> {
         let (end, start) = (self.bounds[index + 1], self.bounds[index]);
         PaddedKey::new(&self.bytes[start..], end - start)
-    }
-}
-
-/// How many bytes `a` and `b` share at their start.
-#[inline]
-pub(crate) fn common_prefix(a: &[u8], b: &[u8]) -> usize {
-    let len = a.len().min(b.len());
-    let (a, b) = (&a[..len], &b[..len]);
-    let same_bytes = |x: &[u8; 8], y: &[u8; 8]| {
-        (u64::from_le_bytes(*x) ^ u64::from_le_bytes(*y)).trailing_zeros() as usize / 8
-    };
-    for (word, (x, y)) in a.as_chunks().0.iter().zip(b.as_chunks().0).enumerate() {
-        if x != y {
-            return 8 * word + same_bytes(x, y);
-        }
-    }
-    match (a.last_chunk(), b.last_chunk()) {
-        (Some(x), Some(y)) => len - 8 + same_bytes(x, y),
-        _ => a.iter().zip(b).take_while(|(x, y)| x == y).count(),
     }
 }

@@ -10,6 +10,20 @@ use memmap2::MmapMut;
 
 const HUGE_PAGE: usize = 2 << 20;
 
+/// The system has refused the memory for a sort.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("out of memory")]
+pub struct OutOfMemory {
+    bytes: usize,
+}
+
+impl OutOfMemory {
+    /// Fails as a `Vec` does that cannot grow.
+    pub(crate) fn raise(self) -> ! {
+        handle_alloc_error(Layout::array::<u8>(self.bytes).unwrap_or(Layout::new::<u8>()))
+    }
+}
+
 /// Zeroed bytes straight from the system, which cost nothing until they are touched. Large ones ask
 /// for huge pages: with small pages, the faults take about as long as the sort.
 pub(crate) struct Buffer {
@@ -18,31 +32,31 @@ pub(crate) struct Buffer {
 }
 
 impl Buffer {
-    pub fn zeroed(len: usize) -> Self {
-        let pages = MmapMut::map_anon(Self::capacity(len)).unwrap_or_else(|_| out_of_memory(len));
+    pub fn zeroed(len: usize) -> Result<Self, OutOfMemory> {
+        let pages = MmapMut::map_anon(Self::capacity(len)).or(Err(OutOfMemory { bytes: len }))?;
         let buffer = Self { pages, len };
         buffer.ask_for_huge_pages();
-        buffer
+        Ok(buffer)
     }
 
     /// Lengthens the buffer to at least `len`, and keeps its content.
-    #[cfg(feature = "cli")]
-    pub fn grow(&mut self, len: usize) -> std::io::Result<()> {
+    pub fn grow(&mut self, len: usize) -> Result<(), OutOfMemory> {
         if len > self.pages.len() {
-            self.remap(Self::capacity(len.max(self.pages.len() + self.pages.len() / 4)))?;
+            let bytes = Self::capacity(len.max(self.pages.len() + self.pages.len() / 4));
+            self.remap(bytes).or(Err(OutOfMemory { bytes }))?;
             self.ask_for_huge_pages();
         }
         self.len = self.len.max(len);
         Ok(())
     }
 
-    #[cfg(all(feature = "cli", target_os = "linux"))]
+    #[cfg(target_os = "linux")]
     fn remap(&mut self, capacity: usize) -> std::io::Result<()> {
         // SAFETY: the danger is a map longer than its file, and this map has no file.
         unsafe { self.pages.remap(capacity, memmap2::RemapOptions::new().may_move(true)) }
     }
 
-    #[cfg(all(feature = "cli", not(target_os = "linux")))]
+    #[cfg(not(target_os = "linux"))]
     fn remap(&mut self, capacity: usize) -> std::io::Result<()> {
         let mut larger = MmapMut::map_anon(capacity)?;
         larger[..self.len].copy_from_slice(self);
@@ -65,12 +79,12 @@ impl Buffer {
 }
 
 /// An empty vector that is about to be filled, on huge pages if it is large enough for them.
-pub(crate) fn large_vec<T>(capacity: usize) -> Vec<T> {
-    let items = Vec::<T>::with_capacity(capacity);
+pub(crate) fn large_vec<T>(capacity: usize) -> Result<Vec<T>, OutOfMemory> {
+    let mut items = Vec::<T>::new();
+    let bytes = capacity.saturating_mul(size_of::<T>());
+    items.try_reserve_exact(capacity).or(Err(OutOfMemory { bytes }))?;
     #[cfg(target_os = "linux")]
-    if let bytes = capacity * size_of::<T>()
-        && bytes >= 2 * HUGE_PAGE
-    {
+    if bytes >= 2 * HUGE_PAGE {
         let start = items.as_ptr().cast::<u8>();
         let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
         let pages = start.wrapping_add(skipped).cast_mut().cast();
@@ -78,11 +92,7 @@ pub(crate) fn large_vec<T>(capacity: usize) -> Vec<T> {
         // SAFETY: the range is inside the allocation, and this advice changes no content.
         unsafe { libc::madvise(pages, len, libc::MADV_HUGEPAGE) };
     }
-    items
-}
-
-fn out_of_memory(len: usize) -> ! {
-    handle_alloc_error(Layout::array::<u8>(len).unwrap_or(Layout::new::<u8>()))
+    Ok(items)
 }
 
 impl Deref for Buffer {
@@ -120,10 +130,11 @@ pub(crate) fn prefetch<T>(items: &[T]) {
 /// # Panics
 ///
 /// If `sources` is not a permutation of the indices. `items` is then unchanged.
-pub(crate) fn permute<T>(items: &mut [T], sources: &[usize]) {
+pub(crate) fn permute<T>(items: &mut [T], sources: &[usize]) -> Result<(), OutOfMemory> {
     assert_eq!(items.len(), sources.len());
-    let mut taken = vec![false; items.len()];
-    let mut moved = large_vec::<MaybeUninit<T>>(items.len());
+    let mut taken = large_vec(items.len())?;
+    taken.resize(items.len(), false);
+    let mut moved = large_vec::<MaybeUninit<T>>(items.len())?;
     for &source in sources {
         assert!(!std::mem::replace(&mut taken[source], true));
         // SAFETY: the source is a live item, and a `MaybeUninit` copy of it is never dropped.
@@ -131,4 +142,5 @@ pub(crate) fn permute<T>(items: &mut [T], sources: &[usize]) {
     }
     // SAFETY: `moved` holds each item exactly once, so each is owned by `items` exactly once again.
     unsafe { items.as_mut_ptr().copy_from_nonoverlapping(moved.as_ptr().cast(), items.len()) };
+    Ok(())
 }

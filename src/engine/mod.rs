@@ -14,17 +14,15 @@ pub(crate) mod memory;
 pub(crate) mod parallel;
 mod partition;
 mod splitters;
-#[cfg(feature = "cli")]
-pub(crate) mod stream;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 mod trie;
 mod word_sort;
 
 use std::ops::Range;
 
 use bucket::BucketSorter;
-pub(crate) use keys::common_prefix;
+use memory::OutOfMemory;
 use parallel::Threads;
 use partition::Partition;
 use splitters::Splitters;
@@ -32,23 +30,22 @@ use splitters::Splitters;
 /// Names one line. Ids rise with the lines' places in the input.
 pub(crate) type LineId = u64;
 
-/// What is sorted. Each line starts at one position below `extent`.
+/// What is sorted.
 pub(crate) trait Lines: Sync {
     /// What the sorted result is made of.
     type Output: Send;
 
     fn count(&self) -> usize;
     fn bytes(&self) -> usize;
-    fn extent(&self) -> usize;
-    fn starting_in(&self, positions: Range<usize>) -> impl Iterator<Item = LineId>;
+    fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId>;
     fn get(&self, id: LineId) -> &[u8];
     fn append(&self, ids: &[LineId], output: &mut Vec<Self::Output>);
 }
 
-/// Appends the key of a line.
-pub(crate) trait Encode: Fn(&[u8], &mut Vec<u8>) + Sync {}
+/// Appends the key of a line. Each thread works with a clone, so it may own scratch space.
+pub(crate) trait Encode: FnMut(&[u8], &mut Vec<u8>) + Clone + Sync {}
 
-impl<F: Fn(&[u8], &mut Vec<u8>) + Sync> Encode for F {}
+impl<F: FnMut(&[u8], &mut Vec<u8>) + Clone + Sync> Encode for F {}
 
 /// Sizes of work. They are parameters so that tiny tests reach the paths of large inputs.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +77,9 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
+    /// The memory that a sort takes for each line.
+    pub const BYTES_PER_LINE: usize = size_of::<partition::Entry>();
+
     /// Every block has a table of its buckets, so the product of these two bounds that memory.
     const MAX_BUCKETS: usize = 8192;
     const MAX_BLOCKS: usize = 512;
@@ -88,7 +88,7 @@ impl Engine {
     const FEW_BUCKETS: usize = 256;
 
     /// Sorts `lines`, and hands the result to `emit` a piece at a time, in order.
-    pub fn sort<L: Lines, E: Send>(
+    pub fn sort<L: Lines, E: From<OutOfMemory> + Send>(
         &self,
         lines: &L,
         encode: &impl Encode,
@@ -107,7 +107,7 @@ impl Engine {
         let buckets = Self::FEW_BUCKETS.clamp(buckets, 8 * buckets).min(Self::MAX_BUCKETS);
         let splitters = Splitters::sample(lines, encode, buckets, splitter_bytes);
         let blocks = (lines.count() / block_lines).max(4 * threads).min(Self::MAX_BLOCKS);
-        let partition = Partition::new(lines, encode, &splitters, blocks, threads);
+        let partition = Partition::new(lines, encode, &splitters, blocks, threads)?;
         let jobs = partition.jobs(&splitters, self.unique);
         parallel::in_order(
             threads,

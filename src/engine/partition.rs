@@ -5,11 +5,10 @@ use std::sync::Mutex;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::keys::{Keys, PaddedKey};
-use super::memory::Buffer;
+use super::keys::{KeyTable, Keys, PaddedKey};
+use super::memory::{Buffer, OutOfMemory};
 use super::splitters::Splitters;
 use super::trie::BATCH;
-use super::word_sort::KeyTable;
 use super::{Encode, LineId, Lines, parallel};
 
 /// All that the engine keeps for a line.
@@ -76,8 +75,8 @@ impl Partition {
         splitters: &Splitters,
         blocks: usize,
         threads: usize,
-    ) -> Self {
-        let mut entries = Buffer::zeroed(lines.count() * size_of::<Entry>());
+    ) -> Result<Self, OutOfMemory> {
+        let mut entries = Buffer::zeroed(lines.count() * size_of::<Entry>())?;
         let unclaimed = Mutex::new(bytemuck::cast_slice_mut(&mut entries));
         let claim = |count| {
             let mut unclaimed = parallel::lock(&unclaimed);
@@ -85,16 +84,11 @@ impl Partition {
             (offset, unclaimed.split_off_mut(..count).expect("every line is in one block"))
         };
         let bounds = parallel::map_with(threads, 0..blocks, Filer::default, |filer, block| {
-            filer.classify(
-                lines,
-                parallel::share(lines.extent(), block, blocks),
-                encode,
-                splitters,
-            );
+            filer.classify(lines, parallel::share(lines.count(), block, blocks), encode, splitters);
             let (offset, place) = claim(filer.count);
             filer.distribute(splitters.buckets(), offset, place)
         });
-        Self { entries, bounds }
+        Ok(Self { entries, bounds })
     }
 
     /// The jobs in output order. Equal keys need no sorting, so their bucket can be shared out.
@@ -151,7 +145,7 @@ impl Filer {
     ) {
         // The keys of a batch should still be in the first cache when they are read.
         let batch = if lines.bytes() / lines.count() > 1024 { 1 } else { BATCH };
-        let mut ids = lines.starting_in(positions);
+        let (mut ids, mut encode) = (lines.ids(positions), encode.clone());
         self.count = 0;
         loop {
             self.ids.clear();

@@ -1,9 +1,10 @@
 //! Sampled keys that cut the key space into buckets of about equal size.
 
-use super::keys::{Keys, PaddedKey, common_prefix};
+use super::keys::{KeyTable, Keys, PaddedKey};
 use super::trie::Trie;
-use super::word_sort::{KeyTable, WordSorter};
+use super::word_sort::WordSorter;
 use super::{Encode, Lines};
+use crate::order::prefix::common_prefix;
 
 const SAMPLES_PER_BUCKET: usize = 6;
 
@@ -24,14 +25,15 @@ impl Splitters {
         max_len: usize,
     ) -> Self {
         let mut sample = Keys::default();
-        let strata = (buckets * SAMPLES_PER_BUCKET).min(lines.extent());
+        let strata = (buckets * SAMPLES_PER_BUCKET).min(lines.count());
         let ids = (0..strata).filter_map(|stratum| {
-            let positions = super::parallel::share(lines.extent(), stratum, strata);
+            let positions = super::parallel::share(lines.count(), stratum, strata);
             // An uneven step, so that input with a period is not always met at one phase.
             let jitter = (stratum as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
             let start = positions.start + jitter as usize % positions.len().div_ceil(2);
-            lines.starting_in(start..positions.end).next()
+            lines.ids(start..positions.end).next()
         });
+        let mut encode = encode.clone();
         sample.fill(ids, |id, keys| {
             let start = keys.len();
             encode(lines.get(id), keys);

@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::sorter::Names;
 
-pub(super) fn engines() -> impl Strategy<Value = Engine> {
+pub(crate) fn engines() -> impl Strategy<Value = Engine> {
     (1..6_usize, any::<bool>(), 1..60_usize, 1..50_usize, 1..120_usize).prop_map(
         |(threads, unique, bucket_lines, block_lines, splitter_bytes)| Engine {
             threads: Threads(NonZeroUsize::new(threads)),
@@ -56,7 +56,7 @@ proptest! {
         let encode = |line: &[u8], key: &mut Vec<u8>| key.extend(key_of(line));
         let result = engine.sort(&Names::new(&names), &encode, |piece| {
             sorted.extend_from_slice(piece);
-            Ok::<_, ()>(())
+            Ok::<_, OutOfMemory>(())
         });
         prop_assert_eq!(result, Ok(()));
         prop_assert_eq!(sorted, expected);

@@ -1,7 +1,7 @@
 //! Finding a key's place among a few thousand others, 15 bytes at a time and with few branches.
 
-use super::keys::{Keys, PADDING, PaddedKey, common_prefix};
-use super::word_sort::KeyTable;
+use super::keys::{KeyTable, Keys, PADDING, PaddedKey};
+use crate::order::prefix::common_prefix;
 
 /// Keys that are placed at once: few enough to stay in the first cache.
 pub(super) const BATCH: usize = 64;

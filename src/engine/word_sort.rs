@@ -5,12 +5,8 @@
 
 use std::ops::Range;
 
-use super::keys::{PaddedKey, common_prefix};
-
-pub(super) trait KeyTable {
-    fn count(&self) -> usize;
-    fn key(&self, index: usize) -> PaddedKey<'_>;
-}
+use super::keys::{KeyTable, PaddedKey};
+use crate::order::prefix::common_prefix;
 
 #[derive(Default)]
 pub(super) struct WordSorter {

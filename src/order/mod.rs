@@ -5,13 +5,10 @@
 
 pub(crate) mod ascii;
 pub(crate) mod bytes;
-#[cfg(feature = "cli")]
-pub(crate) mod fields;
-#[cfg(feature = "cli")]
-pub(crate) mod key_spec;
 pub(crate) mod natural;
 pub(crate) mod number;
 mod numeric;
+pub(crate) mod prefix;
 mod semver;
 mod size;
 mod version;
@@ -97,7 +94,7 @@ impl Order {
 
 /// Runs `encode`, and makes what it appends sort the other way round if `reverse` is set.
 #[inline]
-fn directed(reverse: bool, key: &mut Vec<u8>, encode: impl FnOnce(&mut Vec<u8>)) {
+pub(crate) fn directed(reverse: bool, key: &mut Vec<u8>, encode: impl FnOnce(&mut Vec<u8>)) {
     let start = key.len();
     encode(key);
     if reverse {
@@ -112,10 +109,10 @@ pub(crate) fn split_while(text: &[u8], test: impl Fn(&u8) -> bool) -> (&[u8], &[
 }
 
 /// A blank as `sort` knows it. A newline can only be met in NUL-ended lines.
-fn is_blank(byte: &u8) -> bool {
+pub(crate) fn is_blank(byte: &u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\n')
 }
 
-fn skip_blanks(text: &[u8]) -> &[u8] {
+pub(crate) fn skip_blanks(text: &[u8]) -> &[u8] {
     split_while(text, is_blank).1
 }

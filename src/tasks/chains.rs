@@ -38,13 +38,14 @@ impl Chains {
 /// It takes one sort in *O*(*n* log *n*) time, then *O*(*n*) time and memory.
 pub fn solve(values: impl IntoIterator<Item = u64>) -> Chains {
     let mut values: Vec<_> = values.into_iter().collect();
-    let mut scratch = Buffer::zeroed(2 * size_of_val(&values[..]));
+    let mut scratch =
+        Buffer::zeroed(2 * size_of_val(&values[..])).unwrap_or_else(|error| error.raise());
     let (ascending, tags) = bytemuck::cast_slice_mut(&mut scratch).split_at_mut(values.len());
     sort_with_sums(&values, ascending, tags);
 
     // Each tag turns from a value's digit sum into its chain, and `ends` from lengths into ends.
     // There may be a chain for every value, and then growing on small pages is slow.
-    let mut ends = large_vec(values.len());
+    let mut ends = large_vec(values.len()).unwrap_or_else(|error| error.raise());
     let mut open = OpenChains::new();
     for tag in tags.iter_mut() {
         let chain = open.place(*tag as usize);

@@ -37,12 +37,12 @@ pub fn best_score(counts: [u32; 10]) -> u128 {
     score
 }
 
-pub(super) fn total(counts: [u32; 10]) -> u64 {
+pub(crate) fn total(counts: [u32; 10]) -> u64 {
     counts.into_iter().map(u64::from).sum()
 }
 
 /// How often the digit at `position`, from 1, counts: tenfold in each pair that it leads,
 /// and once in each that it ends.
-pub(super) fn weight(position: u64, len: u64) -> u64 {
+pub(crate) fn weight(position: u64, len: u64) -> u64 {
     10 * (len - position + 1) + position
 }

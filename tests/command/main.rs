@@ -1,6 +1,9 @@
 //! The real binary on real files.
 
+#[cfg(unix)]
+mod as_sort;
 mod cases;
+mod compression;
 #[cfg(target_os = "linux")]
 mod faults;
 mod flags;
@@ -9,5 +12,10 @@ mod judge;
 mod lines;
 #[cfg(unix)]
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
+mod rename;
+mod run;
 mod sandbox;
 mod solve;
+mod tables;

@@ -1,6 +1,8 @@
 //! The public API against slow, plain versions of the same rules.
 
+mod keys;
 mod naive;
+mod natural;
 mod orders;
 mod sorting;
 mod tasks;

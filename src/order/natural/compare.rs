@@ -4,9 +4,9 @@ use std::cmp::Ordering;
 
 use super::IGNORING_CASE;
 use crate::Order;
-use crate::engine::common_prefix;
 use crate::order::END;
 use crate::order::number::{leading_digits, significant, split_digits};
+use crate::order::prefix::common_prefix;
 
 /// The codes of the bytes whose rank does not depend on their neighbours, and `END` for the others.
 static PLAIN: [u8; 256] = {

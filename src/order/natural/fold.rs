@@ -34,7 +34,6 @@ pub(super) fn fold(text: &[u8], case_sensitive: bool) -> Cow<'_, [u8]> {
 }
 
 /// `text` with its case folded and nothing else changed.
-#[cfg(feature = "cli")]
 pub(crate) fn without_case(text: &[u8]) -> Vec<u8> {
     let mut folded = Vec::with_capacity(text.len());
     for chunk in text.utf8_chunks() {

@@ -8,7 +8,6 @@ mod ranks;
 use std::sync::Arc;
 
 pub(crate) use compare::compare;
-#[cfg(feature = "cli")]
 pub(crate) use fold::without_case;
 use locale::Locale;
 pub use locale::LocaleError;

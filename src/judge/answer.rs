@@ -1,0 +1,77 @@
+//! A contestant's output, an item at a time. However large it is, only one item is held.
+
+use super::scanner::{Scanner, is_whitespace};
+use crate::records::Input;
+use crate::system::{self, Quoted};
+
+/// Why an output is not right.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Rejection {
+    #[error("{0}")]
+    Wrong(String),
+    /// Missing, extra or unreadable output.
+    #[error("{0}")]
+    Malformed(String),
+}
+
+impl From<system::Error> for Rejection {
+    fn from(error: system::Error) -> Self {
+        Self::Malformed(error.to_string())
+    }
+}
+
+pub(crate) struct Answer {
+    scanner: Scanner,
+    /// How many items were read.
+    position: u64,
+}
+
+impl Answer {
+    pub(super) fn new(output: Input) -> Self {
+        Self { scanner: Scanner::new(output), position: 0 }
+    }
+
+    /// The next of `total` items, or only its start if it has more than `longest` bytes.
+    pub(super) fn word(&mut self, total: u64, longest: usize) -> Result<&[u8], Rejection> {
+        if !self.scanner.skip_while(is_whitespace)? {
+            return Err(Rejection::Malformed(format!(
+                "the output ends after {} of {total} items",
+                self.position
+            )));
+        }
+        self.position += 1;
+        let len = self.scanner.word_len(longest.max(Quoted::EXCERPT_BYTES), is_whitespace)?;
+        Ok(self.scanner.take(len))
+    }
+
+    /// The next of `total` items, which must be an integer in its usual spelling.
+    pub(super) fn integer(&mut self, total: u64) -> Result<i128, Rejection> {
+        let word = self.word(total, 0)?;
+        if let [b'0'] | [b'1'..=b'9', ..] | [b'-', b'1'..=b'9', ..] = word
+            && let Some(value) = str::from_utf8(word).ok().and_then(|word| word.parse().ok())
+        {
+            return Ok(value);
+        }
+        let found = format!("found {}, expected a plain integer", Quoted::excerpt(word));
+        Err(self.malformed(&found))
+    }
+
+    /// Rejects the latest item as wrong.
+    pub(super) fn wrong(&self, reason: &str) -> Rejection {
+        Rejection::Wrong(format!("position {}: {reason}", self.position))
+    }
+
+    /// Rejects the latest item as unreadable.
+    pub(super) fn malformed(&self, reason: &str) -> Rejection {
+        Rejection::Malformed(format!("position {}: {reason}", self.position))
+    }
+
+    pub(super) fn end(mut self) -> Result<(), Rejection> {
+        if !self.scanner.skip_while(is_whitespace)? {
+            return Ok(());
+        }
+        let found =
+            format!("found {}, expected the end of the output", Quoted::excerpt(self.word(0, 0)?));
+        Err(self.malformed(&found))
+    }
+}

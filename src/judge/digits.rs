@@ -1,0 +1,155 @@
+//! `digits` as a contest task.
+
+use super::{
+    Answer, BadInput, Lenient, MAX_ITEMS, Random, Rejection, Shape, Sink, Solution, Strict, Task,
+    joined, write_rows,
+};
+use crate::system::{self, counted};
+use crate::tasks::digits::{self, best_score, total, weight};
+
+const MAX_COUNT: usize = 50;
+
+pub(super) const TASK: Task = Task {
+    name: "digits",
+    summary: "digits, in the arrangement with the largest pair sum",
+    samples: &[include_str!("../../samples/digits1.in"), include_str!("../../samples/digits2.in")],
+    solve,
+    validate,
+    shapes: &[
+        Shape {
+            name: "random",
+            summary: "any digits",
+            max_size: 10 * MAX_COUNT,
+            generate: |random, size| input(random, size, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9]),
+        },
+        Shape {
+            name: "zero-counts",
+            summary: "the digit 0 and two others, so seven counts are zero",
+            max_size: 3 * MAX_COUNT,
+            generate: |random, size| {
+                let digits = [0, random.index(1..=4), random.index(5..=9)];
+                input(random, size, &digits)
+            },
+        },
+        Shape {
+            name: "single-digit",
+            summary: "one digit, over and over",
+            max_size: MAX_COUNT,
+            generate: |random, size| {
+                let digit = random.index(1..=9);
+                input(random, size, &[digit])
+            },
+        },
+        Shape {
+            name: "only-zeros",
+            summary: "nothing but the digit 0",
+            max_size: MAX_COUNT,
+            generate: |random, size| input(random, size, &[0]),
+        },
+    ],
+};
+
+struct Counts([u32; 10]);
+
+fn solve(input: &mut Lenient) -> Result<Box<dyn Solution>, BadInput> {
+    let mut counts = [0; 10];
+    let mut found = 0;
+    while found < counts.len()
+        && let Some(count) = input.number(&format!("the count of the digit {found}"))?
+    {
+        if count > MAX_ITEMS - total(counts) {
+            return Err(input.error(format!(
+                "found {count}, expected counts that add up to at most {MAX_ITEMS}"
+            )));
+        }
+        counts[found] = count as u32;
+        found += 1;
+    }
+    if found == 0 {
+        return Err(input.error("found empty input, expected ten counts".to_owned()));
+    }
+    input.expect_end(found as u64, 10, "count", "there is one count for each digit from 0 to 9")?;
+    Ok(Box::new(Counts(counts)))
+}
+
+fn validate(input: &mut Strict) -> Result<(), BadInput> {
+    if input.line_of_numbers(10, "a count", 0..=MAX_COUNT as u64)?.iter().all(|&count| count == 0) {
+        return Err(
+            input.error("found ten zeros, expected counts whose sum is above zero".to_owned())
+        );
+    }
+    Ok(())
+}
+
+impl Solution for Counts {
+    fn write(&self, sink: &mut Sink) -> system::Result<()> {
+        const BLOCK: usize = 1 << 15;
+        // Every digit but the very first has a space before it.
+        let mut skipped = 1;
+        for (digit, count) in (b'0'..=b'9').zip(self.0).rev() {
+            let count = count as usize;
+            let block = [b' ', digit].repeat(count.min(BLOCK));
+            for written in (0..count).step_by(BLOCK) {
+                sink(&block[std::mem::take(&mut skipped)..2 * BLOCK.min(count - written)])?;
+            }
+        }
+        sink(b"\n")
+    }
+
+    fn explain(&self) -> String {
+        let len = total(self.0);
+        let mut account = format!(
+            "Position i of {len} has the weight 10 * ({len} - i + 1) + i. \
+             The weights fall, so the largest digits go first.\n\
+             position  digit  weight  product\n"
+        );
+        let rows = (1..).zip(digits::solve(self.0)).map(|(position, digit)| {
+            let weight = weight(position, len);
+            format!("{position:>8}  {digit:>5}  {weight:>6}  {:>7}", u64::from(digit) * weight)
+        });
+        write_rows(&mut account, "more position", len as usize, rows);
+        account + &format!("The best score is {}.\n", best_score(self.0))
+    }
+
+    fn check(&self, answer: &mut Answer) -> Result<String, Rejection> {
+        let (len, best) = (total(self.0), best_score(self.0));
+        let mut left = self.0;
+        let mut score = 0;
+        let mut first_wrong = None;
+        for (position, due) in (1..).zip(digits::solve(self.0)) {
+            let found = answer.integer(len)?;
+            if found != i128::from(due) && first_wrong.is_none() {
+                first_wrong =
+                    Some(format!("position {position}: found {found}, but {due} was due"));
+            }
+            let fault = match usize::try_from(found).ok().and_then(|digit| left.get_mut(digit)) {
+                Some(left @ 1..) => {
+                    *left -= 1;
+                    score += found as u128 * u128::from(weight(position, len));
+                    continue;
+                }
+                Some(_) if self.0[found as usize] == 0 => format!("the input has no {found}"),
+                Some(_) => format!("every {found} is used up"),
+                None => format!("{found} is no digit"),
+            };
+            return Err(Rejection::Wrong(format!(
+                "{}; at position {position}, {fault}",
+                first_wrong.unwrap_or_default()
+            )));
+        }
+        match first_wrong {
+            Some(wrong) => Err(Rejection::Wrong(format!(
+                "{wrong}; the score is {score}, and the best is {best}"
+            ))),
+            None => Ok(format!("{} with the best score, {best}", counted(len as usize, "digit"))),
+        }
+    }
+}
+
+/// Draws `size` digits from a bag that holds as many of each as the limit allows.
+fn input(random: &mut Random, size: usize, digits: &[usize]) -> String {
+    let mut bag = digits.repeat(MAX_COUNT);
+    random.shuffle(&mut bag);
+    let counts = (0..10).map(|digit| bag[..size].iter().filter(|&&drawn| drawn == digit).count());
+    joined(counts, " ") + "\n"
+}

@@ -1,0 +1,129 @@
+//! The tasks as a contest sets them. One [`Task`] describes each, for every command.
+
+mod answer;
+mod chains;
+mod digits;
+mod files;
+mod lenient;
+mod plain_numbers;
+mod random;
+mod scanner;
+mod strict;
+
+use std::fmt::Write;
+
+use answer::Answer;
+pub(crate) use answer::Rejection;
+use lenient::Lenient;
+use random::Random;
+use scanner::Position;
+use strict::Strict;
+
+use crate::records::Input;
+use crate::system;
+
+pub(crate) const TASKS: [&Task; 3] = [&chains::TASK, &digits::TASK, &files::TASK];
+
+/// The most items that `solve` takes.
+const MAX_ITEMS: u64 = 1_000_000_000;
+
+pub(crate) struct Task {
+    pub name: &'static str,
+    pub summary: &'static str,
+    /// The first is the default.
+    pub shapes: &'static [Shape],
+    samples: &'static [&'static str],
+    solve: fn(&mut Lenient) -> Result<Box<dyn Solution>, BadInput>,
+    validate: fn(&mut Strict) -> Result<(), BadInput>,
+}
+
+/// A kind of generated input. What a shape makes of a seed and a size must never change.
+pub(crate) struct Shape {
+    pub name: &'static str,
+    pub summary: &'static str,
+    pub max_size: usize,
+    generate: fn(&mut Random, usize) -> String,
+}
+
+/// Takes an answer a piece at a time.
+pub(crate) type Sink<'a> = dyn FnMut(&[u8]) -> system::Result<()> + Send + 'a;
+
+pub(crate) trait Solution {
+    /// Writes the answer in the contest's format.
+    fn write(&self, sink: &mut Sink) -> system::Result<()>;
+
+    /// Tells a person why the answer is what it is.
+    fn explain(&self) -> String;
+
+    /// Reads one item for each of the answer's, and says what was right about them.
+    fn check(&self, answer: &mut Answer) -> Result<String, Rejection>;
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BadInput {
+    #[error("{name}, {at}: {message}")]
+    Content { name: String, at: Position, message: String },
+    #[error(transparent)]
+    Unreadable(#[from] system::Error),
+}
+
+impl Task {
+    /// Reads the input leniently, and solves it.
+    pub fn solve(&self, input: Input) -> Result<Box<dyn Solution>, BadInput> {
+        (self.solve)(&mut Lenient::new(input))
+    }
+
+    /// Holds the input to the contest's exact limits and layout.
+    pub fn validate(&self, input: Input) -> Result<(), BadInput> {
+        let mut strict = Strict::new(input)?;
+        (self.validate)(&mut strict)?;
+        strict.end_of_file()
+    }
+
+    /// The inputs of a full set of tests: the samples, then every shape from small to largest.
+    pub fn suite(&self, seed: u64) -> Vec<String> {
+        let mut inputs: Vec<_> = self.samples.iter().map(|&sample| sample.to_owned()).collect();
+        let sizes = |shape: &Shape| [12, shape.max_size / 2, shape.max_size];
+        let by_size = (0..3)
+            .flat_map(|step| self.shapes.iter().map(move |shape| (shape, sizes(shape)[step])));
+        for (shape, size) in [(&self.shapes[0], 1)].into_iter().chain(by_size) {
+            let input = shape.generate(seed, size);
+            if !inputs.contains(&input) {
+                inputs.push(input);
+            }
+        }
+        inputs
+    }
+}
+
+impl Shape {
+    /// An input of `size` items, from 1 to `max_size`.
+    pub fn generate(&self, seed: u64, size: usize) -> String {
+        (self.generate)(&mut Random::new(seed, size), size)
+    }
+}
+
+/// Judges `output` as an answer to what `solution` solves.
+pub(crate) fn check(solution: &dyn Solution, output: Input) -> Result<String, Rejection> {
+    let mut answer = Answer::new(output);
+    let praise = solution.check(&mut answer)?;
+    answer.end()?;
+    Ok(praise)
+}
+
+/// Adds a line to `account` for each of the first rows, and one that says how many were cut.
+fn write_rows(account: &mut String, noun: &str, total: usize, rows: impl Iterator<Item = String>) {
+    const MAX_ROWS: usize = 100;
+    account.extend(rows.take(MAX_ROWS).map(|row| row + "\n"));
+    if total > MAX_ROWS {
+        let _ = writeln!(
+            account,
+            "... cut here: {} not shown",
+            system::counted(total - MAX_ROWS, noun)
+        );
+    }
+}
+
+fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}

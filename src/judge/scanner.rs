@@ -1,0 +1,124 @@
+//! Words from a stream, with their places, in memory that depends only on the longest word.
+
+use std::fmt;
+
+use crate::engine::parallel::Threads;
+use crate::records::Input;
+use crate::system::Result;
+
+/// Counted from 1. Columns count characters.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Position {
+    pub line: u64,
+    pub column: u64,
+}
+
+impl Position {
+    pub const START: Self = Self { line: 1, column: 1 };
+
+    /// Moves past `byte`.
+    #[inline]
+    pub fn pass(&mut self, byte: u8) {
+        match byte {
+            b'\n' => *self = Self { line: self.line + 1, column: 1 },
+            0x80..0xC0 => {}
+            _ => self.column += 1,
+        }
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "line {}, column {}", self.line, self.column)
+    }
+}
+
+pub(super) struct Scanner {
+    input: Input,
+    buffer: Vec<u8>,
+    start: usize,
+    end: usize,
+    pub position: Position,
+}
+
+pub(super) fn is_whitespace(byte: u8) -> bool {
+    matches!(byte, b' ' | b'\t'..=b'\r')
+}
+
+impl Scanner {
+    pub fn new(input: Input) -> Self {
+        Self { input, buffer: vec![0; 1 << 16], start: 0, end: 0, position: Position::START }
+    }
+
+    pub fn name(&self) -> &str {
+        self.input.name()
+    }
+
+    /// The text that comes next: at least `len` bytes, unless it ends before.
+    #[inline]
+    pub fn peek(&mut self, len: usize) -> Result<&[u8]> {
+        if self.end - self.start < len {
+            self.refill(len)?;
+        }
+        Ok(&self.buffer[self.start..self.end])
+    }
+
+    #[cold]
+    fn refill(&mut self, len: usize) -> Result<()> {
+        self.buffer.copy_within(self.start..self.end, 0);
+        (self.start, self.end) = (0, self.end - self.start);
+        if self.buffer.len() < len {
+            self.buffer.resize(len, 0);
+        }
+        while self.end < len
+            && let read @ 1.. = self.input.read(&mut self.buffer[self.end..], Threads::default())?
+        {
+            self.end += read;
+        }
+        Ok(())
+    }
+
+    /// Moves past `len` bytes that were peeked at, and returns them.
+    #[inline]
+    pub fn take(&mut self, len: usize) -> &[u8] {
+        let taken = &self.buffer[self.start..][..len];
+        taken.iter().for_each(|&byte| self.position.pass(byte));
+        self.start += len;
+        taken
+    }
+
+    /// Like [`take`](Self::take), for ASCII with no line end in it.
+    #[inline]
+    pub fn skip_plain(&mut self, len: usize) {
+        self.position.column += len as u64;
+        self.start += len;
+    }
+
+    /// Moves past the bytes that pass `test`, and tells whether any text is left.
+    pub fn skip_while(&mut self, mut test: impl FnMut(u8) -> bool) -> Result<bool> {
+        loop {
+            let text = self.peek(1)?;
+            let (len, stop) = (text.len(), text.iter().position(|&byte| !test(byte)));
+            self.take(stop.unwrap_or(len));
+            if stop.is_some() || len == 0 {
+                return Ok(len > 0);
+            }
+        }
+    }
+
+    /// Peeks at the bytes before the next separator, and counts them up to one more than `limit`.
+    pub fn word_len(&mut self, limit: usize, is_separator: impl Fn(u8) -> bool) -> Result<usize> {
+        let mut len = 0;
+        loop {
+            let wanted = (2 * len + 1).min(limit + 1);
+            let text = self.peek(wanted)?;
+            let is_last = text.len() < wanted;
+            let text = &text[..text.len().min(limit + 1)];
+            let stop = text[len..].iter().position(|&byte| is_separator(byte));
+            len = stop.map_or(text.len(), |at| len + at);
+            if stop.is_some() || is_last || len > limit {
+                return Ok(len);
+            }
+        }
+    }
+}

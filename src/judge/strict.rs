@@ -1,0 +1,103 @@
+//! Task input exactly as the statement promises it to contestants.
+
+use std::ops::RangeInclusive;
+
+use super::BadInput;
+use super::scanner::{Position, Scanner, is_whitespace};
+use crate::records::Input;
+use crate::system::Quoted;
+
+pub(super) struct Strict {
+    scanner: Scanner,
+    /// Where the latest word or separator starts.
+    at: Position,
+}
+
+impl Strict {
+    pub fn new(input: Input) -> Result<Self, BadInput> {
+        let mut strict = Self { scanner: Scanner::new(input), at: Position::START };
+        if encoding_rs::Encoding::for_bom(strict.scanner.peek(3)?).is_some() {
+            return Err(strict.error("found a byte-order mark, expected plain ASCII".to_owned()));
+        }
+        Ok(strict)
+    }
+
+    /// A complaint about what was read last.
+    pub fn error(&self, message: String) -> BadInput {
+        BadInput::Content { name: self.scanner.name().to_owned(), at: self.at, message }
+    }
+
+    /// A word. Of one that no task allows, only the start is read.
+    pub fn word(&mut self, expected: &str) -> Result<Vec<u8>, BadInput> {
+        self.at = self.scanner.position;
+        match self.scanner.word_len(Quoted::EXCERPT_BYTES, is_whitespace)? {
+            0 => Err(self.unexpected(expected)?),
+            len => Ok(self.scanner.take(len).to_vec()),
+        }
+    }
+
+    pub fn number(&mut self, name: &str, range: RangeInclusive<u64>) -> Result<u64, BadInput> {
+        let word = self.word(name)?;
+        let rule = match str::from_utf8(&word).ok().and_then(|word| word.parse().ok()) {
+            _ if !word.iter().all(u8::is_ascii_digit) => "in digits only".to_owned(),
+            _ if word.len() > 1 && word[0] == b'0' => "with no leading zero".to_owned(),
+            Some(value) if range.contains(&value) => return Ok(value),
+            _ => format!("from {} to {}", range.start(), range.end()),
+        };
+        Err(self.error(format!("found {}, expected {name} {rule}", Quoted::excerpt(&word))))
+    }
+
+    /// A line of exactly `count` numbers.
+    pub fn line_of_numbers(
+        &mut self,
+        count: u64,
+        name: &str,
+        range: RangeInclusive<u64>,
+    ) -> Result<Vec<u64>, BadInput> {
+        let mut numbers = Vec::new();
+        for index in 1..=count {
+            numbers.push(self.number(name, range.clone())?);
+            if index < count {
+                self.separator(b' ', || {
+                    format!("one space and then number {} of {count}", index + 1)
+                })?;
+            }
+        }
+        self.separator(b'\n', || format!("a newline after number {count} of {count}"))?;
+        Ok(numbers)
+    }
+
+    pub fn end_of_line(&mut self) -> Result<(), BadInput> {
+        self.separator(b'\n', || "a newline".to_owned())
+    }
+
+    pub fn end_of_file(&mut self) -> Result<(), BadInput> {
+        if self.scanner.peek(1)?.is_empty() {
+            Ok(())
+        } else {
+            Err(self.unexpected("the end of the file")?)
+        }
+    }
+
+    fn separator(&mut self, byte: u8, expected: impl FnOnce() -> String) -> Result<(), BadInput> {
+        if self.scanner.peek(1)?.first() != Some(&byte) {
+            return Err(self.unexpected(&expected())?);
+        }
+        self.scanner.take(1);
+        Ok(())
+    }
+
+    fn unexpected(&mut self, expected: &str) -> Result<BadInput, BadInput> {
+        self.at = self.scanner.position;
+        let len = self.scanner.word_len(Quoted::EXCERPT_BYTES, is_whitespace)?;
+        let found = match self.scanner.peek(1)? {
+            [] => "the end of the file".to_owned(),
+            [b' ', ..] => "a space".to_owned(),
+            [b'\t', ..] => "a tab".to_owned(),
+            [b'\n', ..] => "a newline".to_owned(),
+            [b'\r', ..] => "a carriage return (CRLF line ends?)".to_owned(),
+            text => Quoted::excerpt(&text[..len.max(1)]).to_string(),
+        };
+        Ok(self.error(format!("found {found}, expected {expected}")))
+    }
+}

@@ -1,0 +1,1 @@
+//! A plan of renames, its journal, and undo.

@@ -1,0 +1,1 @@
+//! The command under the name `sort`.

@@ -1,0 +1,1 @@
+//! The memory budget, on shapes that are made to break it.

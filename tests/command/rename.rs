@@ -1,0 +1,1 @@
+//! Padding and renumbering any folder.

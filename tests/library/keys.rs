@@ -1,0 +1,1 @@
+//! The stored key format.
