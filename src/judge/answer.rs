@@ -1,7 +1,6 @@
 //! A contestant's output, an item at a time. However large it is, only one item is held.
 
 use super::scanner::{Scanner, is_whitespace};
-use crate::records::Input;
 use crate::system::{self, Quoted};
 
 /// Why an output is not right.
@@ -27,8 +26,8 @@ pub(crate) struct Answer {
 }
 
 impl Answer {
-    pub(super) fn new(output: Input) -> Self {
-        Self { scanner: Scanner::new(output), position: 0 }
+    pub(super) fn new(scanner: Scanner) -> Self {
+        Self { scanner, position: 0 }
     }
 
     /// The next of `total` items, or only its start if it has more than `longest` bytes.

@@ -1,10 +1,9 @@
 //! `chains` as a contest task.
 
 use super::{
-    Answer, BadInput, Lenient, Random, Rejection, Shape, Sink, Solution, Strict, Task, joined,
-    write_rows,
+    Answer, AnswerWriter, BadInput, Lenient, Random, Rejection, Shape, Solution, Strict, Task,
+    joined, plain_numbers, write_rows,
 };
-use crate::engine::parallel::{self, Threads};
 use crate::system::{self, counted};
 use crate::tasks::chains::{self, Chains, digit_sum};
 
@@ -35,11 +34,8 @@ pub(super) const TASK: Task = Task {
 };
 
 fn solve(input: &mut Lenient) -> Result<Box<dyn Solution>, BadInput> {
-    let mut values = Vec::new();
-    input.counted_items("number", |input, due| {
-        input.numbers(due, "a whole number from 0", &mut values)
-    })?;
-    Ok(Box::new(chains::solve(values)))
+    let values = input.counted_numbers("a whole number from 0")?;
+    Ok(Box::new(chains::try_solve(values, 0).map_err(system::Error::from)?))
 }
 
 fn validate(input: &mut Strict) -> Result<(), BadInput> {
@@ -49,19 +45,8 @@ fn validate(input: &mut Strict) -> Result<(), BadInput> {
 }
 
 impl Solution for Chains {
-    fn write(&self, sink: &mut Sink) -> system::Result<()> {
-        const BLOCK: usize = 1 << 12;
-        let Some((last, others)) = self.values().split_last() else { return sink(b"\n") };
-        let blocks: Vec<_> = others.chunks(BLOCK).collect();
-        let threads = if blocks.len() > 1 { Threads::default().count() } else { 1 };
-        let format = |digits: &mut itoa::Buffer, values: &&[u64], text: &mut Vec<u8>| {
-            for &value in *values {
-                text.extend_from_slice(digits.format(value).as_bytes());
-                text.push(b' ');
-            }
-        };
-        parallel::in_order(threads, &blocks, itoa::Buffer::new, format, &mut *sink)?;
-        sink(format!("{last}\n").as_bytes())
+    fn write(&self, writer: &mut AnswerWriter) -> system::Result<()> {
+        plain_numbers::write(self.values(), writer)
     }
 
     fn explain(&self) -> String {

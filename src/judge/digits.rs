@@ -1,8 +1,8 @@
 //! `digits` as a contest task.
 
 use super::{
-    Answer, BadInput, Lenient, MAX_ITEMS, Random, Rejection, Shape, Sink, Solution, Strict, Task,
-    joined, write_rows,
+    Answer, AnswerWriter, BadInput, Lenient, MAX_ITEMS, Random, Rejection, Shape, Solution, Strict,
+    Task, joined, write_rows,
 };
 use crate::system::{self, counted};
 use crate::tasks::digits::{self, best_score, total, weight};
@@ -82,7 +82,7 @@ fn validate(input: &mut Strict) -> Result<(), BadInput> {
 }
 
 impl Solution for Counts {
-    fn write(&self, sink: &mut Sink) -> system::Result<()> {
+    fn write(&self, writer: &mut AnswerWriter) -> system::Result<()> {
         const BLOCK: usize = 1 << 15;
         // Every digit but the very first has a space before it.
         let mut skipped = 1;
@@ -90,10 +90,10 @@ impl Solution for Counts {
             let count = count as usize;
             let block = [b' ', digit].repeat(count.min(BLOCK));
             for written in (0..count).step_by(BLOCK) {
-                sink(&block[std::mem::take(&mut skipped)..2 * BLOCK.min(count - written)])?;
+                writer(&block[std::mem::take(&mut skipped)..2 * BLOCK.min(count - written)])?;
             }
         }
-        sink(b"\n")
+        writer(b"\n")
     }
 
     fn explain(&self) -> String {

@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::lenient::diagnosis;
 use super::{
-    Answer, BadInput, Lenient, Random, Rejection, Shape, Sink, Solution, Strict, Task, joined,
-    write_rows,
+    Answer, AnswerWriter, BadInput, Lenient, Random, Rejection, Shape, Solution, Strict, Task,
+    joined, write_rows,
 };
 use crate::Order;
 use crate::order::number::{significant, split_digits};
@@ -76,15 +76,13 @@ fn split_name(name: &[u8]) -> (&[u8], &[u8], &[u8]) {
 }
 
 fn solve(input: &mut Lenient) -> Result<Box<dyn Solution>, BadInput> {
-    let mut names: Vec<Box<[u8]>> = Vec::new();
-    input.counted_items("name", |input, _| {
-        let Some(name) = input.word()? else { return Ok(0) };
+    let mut names: Vec<Box<[u8]>> = input.counted_items("name", |input| {
+        let Some(name) = input.word()? else { return Ok(None) };
         if split_name(name).1.is_empty() || name.contains(&0) {
             let found = format!("found {}{}", Quoted::excerpt(name), diagnosis(name));
             return Err(input.error(format!("{found}, expected a numbered name such as test7.in")));
         }
-        names.push(name.into());
-        Ok(1)
+        Ok(Some(name.into()))
     })?;
     crate::sort(&mut names);
     Ok(Box::new(Names(names)))
@@ -128,10 +126,10 @@ impl Names {
 }
 
 impl Solution for Names {
-    fn write(&self, sink: &mut Sink) -> system::Result<()> {
+    fn write(&self, writer: &mut AnswerWriter) -> system::Result<()> {
         self.0
             .chunks(1 << 12)
-            .try_for_each(|names| sink(&[&names.join(&b'\n')[..], b"\n"].concat()))
+            .try_for_each(|names| writer(&[&names.join(&b'\n')[..], b"\n"].concat()))
     }
 
     fn explain(&self) -> String {

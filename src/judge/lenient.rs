@@ -6,7 +6,6 @@ use super::scanner::{Position, Scanner, is_whitespace};
 use super::{BadInput, MAX_ITEMS, plain_numbers};
 use crate::order::number::split_digits;
 use crate::order::split_while;
-use crate::records::Input;
 use crate::system::{Quoted, counted};
 
 /// The longest number or name, in bytes.
@@ -23,8 +22,8 @@ fn is_separator(byte: u8) -> bool {
 }
 
 impl Lenient {
-    pub fn new(input: Input) -> Self {
-        Self { scanner: Scanner::new(input), word_at: Position::START }
+    pub fn new(scanner: Scanner) -> Self {
+        Self { scanner, word_at: Position::START }
     }
 
     /// A complaint about the latest word, or about the end of the input if that came next.
@@ -32,30 +31,50 @@ impl Lenient {
         BadInput::Content { name: self.scanner.name().to_owned(), at: self.word_at, message }
     }
 
-    /// Reads a count, and then that many items. `read` is told how many are still due, takes one or
-    /// more, and returns how many. At the end of the input that is none.
-    pub fn counted_items(
+    /// Reads a count, and then that many items. `read` gives `None` at the end of the input.
+    pub fn counted_items<T>(
         &mut self,
         noun: &str,
-        mut read: impl FnMut(&mut Self, usize) -> Result<usize, BadInput>,
-    ) -> Result<(), BadInput> {
+        read: impl FnMut(&mut Self) -> Result<Option<T>, BadInput>,
+    ) -> Result<Vec<T>, BadInput> {
+        let count = self.count(noun)?;
+        self.complete(Vec::new(), count, noun, read)
+    }
+
+    /// The same for numbers, of which the plain ones are read in bulk.
+    pub fn counted_numbers(&mut self, expected: &str) -> Result<Vec<u64>, BadInput> {
+        let count = self.count("number")?;
+        let values = plain_numbers::read(&mut self.scanner, count)?;
+        self.complete(values, count, "number", |input| input.number(expected))
+    }
+
+    fn count(&mut self, noun: &str) -> Result<usize, BadInput> {
         let expected = format!("the count of {noun}s");
-        let count = self
-            .number(&expected)?
-            .ok_or_else(|| self.error(format!("found empty input, expected {expected}")))?;
-        let advice = format!("the first line must be {expected}");
-        if count > MAX_ITEMS {
-            return Err(self.error(format!(
-                "found {count}, expected a count of at most {MAX_ITEMS}; {advice}"
-            )));
+        match self.number(&expected)? {
+            Some(count @ ..=MAX_ITEMS) => Ok(count as usize),
+            Some(count) => Err(self.error(format!(
+                "found {count}, expected a count of at most {MAX_ITEMS}; \
+                 the first line must be {expected}"
+            ))),
+            None => Err(self.error(format!("found empty input, expected {expected}"))),
         }
-        let mut found = 0;
-        while found < count
-            && let taken @ 1.. = read(self, (count - found) as usize)?
+    }
+
+    fn complete<T>(
+        &mut self,
+        mut items: Vec<T>,
+        count: usize,
+        noun: &str,
+        mut read: impl FnMut(&mut Self) -> Result<Option<T>, BadInput>,
+    ) -> Result<Vec<T>, BadInput> {
+        while items.len() < count
+            && let Some(item) = read(self)?
         {
-            found += taken as u64;
+            items.push(item);
         }
-        self.expect_end(found, count, noun, &advice)
+        let advice = format!("the first line must be the count of {noun}s");
+        self.expect_end(items.len() as u64, count as u64, noun, &advice)?;
+        Ok(items)
     }
 
     /// Checks that the `found` items were all, and as many as `expected`.
@@ -104,20 +123,6 @@ impl Lenient {
             )));
         }
         Ok(self.scanner.take(len))
-    }
-
-    /// Appends up to `most` numbers, and tells how many. A run of plain ones is taken in one go.
-    pub fn numbers(
-        &mut self,
-        most: usize,
-        expected: &str,
-        values: &mut Vec<u64>,
-    ) -> Result<usize, BadInput> {
-        let before = values.len();
-        values.extend(self.number(expected)?);
-        let len = plain_numbers::parse(self.scanner.peek(0)?, before + most, values);
-        self.scanner.skip_plain(len);
-        Ok(values.len() - before)
     }
 
     /// The next number, or `None` at the end. `expected` says what it stands for.

@@ -16,7 +16,7 @@ use answer::Answer;
 pub(crate) use answer::Rejection;
 use lenient::Lenient;
 use random::Random;
-use scanner::Position;
+use scanner::{Position, Scanner};
 use strict::Strict;
 
 use crate::records::Input;
@@ -46,11 +46,11 @@ pub(crate) struct Shape {
 }
 
 /// Takes an answer a piece at a time.
-pub(crate) type Sink<'a> = dyn FnMut(&[u8]) -> system::Result<()> + Send + 'a;
+pub(crate) type AnswerWriter<'a> = dyn FnMut(&[u8]) -> system::Result<()> + Send + 'a;
 
 pub(crate) trait Solution {
     /// Writes the answer in the contest's format.
-    fn write(&self, sink: &mut Sink) -> system::Result<()>;
+    fn write(&self, writer: &mut AnswerWriter) -> system::Result<()>;
 
     /// Tells a person why the answer is what it is.
     fn explain(&self) -> String;
@@ -70,12 +70,12 @@ pub(crate) enum BadInput {
 impl Task {
     /// Reads the input leniently, and solves it.
     pub fn solve(&self, input: Input) -> Result<Box<dyn Solution>, BadInput> {
-        (self.solve)(&mut Lenient::new(input))
+        (self.solve)(&mut Lenient::new(Scanner::new(input)?))
     }
 
     /// Holds the input to the contest's exact limits and layout.
     pub fn validate(&self, input: Input) -> Result<(), BadInput> {
-        let mut strict = Strict::new(input)?;
+        let mut strict = Strict::new(Scanner::new(input)?)?;
         (self.validate)(&mut strict)?;
         strict.end_of_file()
     }
@@ -105,7 +105,7 @@ impl Shape {
 
 /// Judges `output` as an answer to what `solution` solves.
 pub(crate) fn check(solution: &dyn Solution, output: Input) -> Result<String, Rejection> {
-    let mut answer = Answer::new(output);
+    let mut answer = Answer::new(Scanner::new(output)?);
     let praise = solution.check(&mut answer)?;
     answer.end()?;
     Ok(praise)

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::engine::memory::Buffer;
 use crate::engine::parallel::Threads;
 use crate::records::Input;
 use crate::system::Result;
@@ -25,6 +26,15 @@ impl Position {
             _ => self.column += 1,
         }
     }
+
+    /// Moves past a long stretch of ASCII.
+    pub fn pass_ascii(&mut self, text: &[u8]) {
+        let Some(last) = memchr::memrchr(b'\n', text) else {
+            return self.column += text.len() as u64;
+        };
+        self.line += memchr::memchr_iter(b'\n', text).count() as u64;
+        self.column = (text.len() - last) as u64;
+    }
 }
 
 impl fmt::Display for Position {
@@ -35,7 +45,7 @@ impl fmt::Display for Position {
 
 pub(super) struct Scanner {
     input: Input,
-    buffer: Vec<u8>,
+    buffer: Buffer,
     start: usize,
     end: usize,
     pub position: Position,
@@ -46,8 +56,9 @@ pub(super) fn is_whitespace(byte: u8) -> bool {
 }
 
 impl Scanner {
-    pub fn new(input: Input) -> Self {
-        Self { input, buffer: vec![0; 1 << 16], start: 0, end: 0, position: Position::START }
+    pub fn new(input: Input) -> Result<Self> {
+        let buffer = Buffer::zeroed(1 << 16)?;
+        Ok(Self { input, buffer, start: 0, end: 0, position: Position::START })
     }
 
     pub fn name(&self) -> &str {
@@ -67,9 +78,7 @@ impl Scanner {
     fn refill(&mut self, len: usize) -> Result<()> {
         self.buffer.copy_within(self.start..self.end, 0);
         (self.start, self.end) = (0, self.end - self.start);
-        if self.buffer.len() < len {
-            self.buffer.resize(len, 0);
-        }
+        self.buffer.grow(len)?;
         while self.end < len
             && let read @ 1.. = self.input.read(&mut self.buffer[self.end..], Threads::default())?
         {
@@ -87,11 +96,9 @@ impl Scanner {
         taken
     }
 
-    /// Like [`take`](Self::take), for ASCII with no line end in it.
-    #[inline]
-    pub fn skip_plain(&mut self, len: usize) {
-        self.position.column += len as u64;
-        self.start += len;
+    /// Like [`take`](Self::take), if the `position` after those bytes is known.
+    pub fn skip(&mut self, len: usize, position: Position) {
+        (self.start, self.position) = (self.start + len, position);
     }
 
     /// Moves past the bytes that pass `test`, and tells whether any text is left.

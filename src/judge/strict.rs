@@ -4,7 +4,6 @@ use std::ops::RangeInclusive;
 
 use super::BadInput;
 use super::scanner::{Position, Scanner, is_whitespace};
-use crate::records::Input;
 use crate::system::Quoted;
 
 pub(super) struct Strict {
@@ -14,8 +13,8 @@ pub(super) struct Strict {
 }
 
 impl Strict {
-    pub fn new(input: Input) -> Result<Self, BadInput> {
-        let mut strict = Self { scanner: Scanner::new(input), at: Position::START };
+    pub fn new(scanner: Scanner) -> Result<Self, BadInput> {
+        let mut strict = Self { scanner, at: Position::START };
         if encoding_rs::Encoding::for_bom(strict.scanner.peek(3)?).is_some() {
             return Err(strict.error("found a byte-order mark, expected plain ASCII".to_owned()));
         }

@@ -25,17 +25,42 @@ fn every_sample_gives_its_answer() {
     }
 }
 
+/// Each power of ten and the number before it, and every digit in every place.
+fn values_of_every_length() -> impl Iterator<Item = u64> + Clone {
+    let powers = (0..20).map(|exponent| 10_u64.pow(exponent));
+    let others =
+        (0..200).map(|index| 0x9E37_79B9_7F4A_7C15_u64.wrapping_mul(index) >> (index % 64));
+    powers.flat_map(|power| [power - 1, power]).chain(others).chain([u64::MAX]).cycle()
+}
+
 #[test]
-fn values_of_every_length_are_read_exactly() {
-    let values: Vec<_> = (1..=20).map(|len| &"12345678901234567890"[..len]).collect();
-    let expected = digitsort::chains::solve(
-        values.iter().cycle().take(40_000).map(|value| value.parse().unwrap()),
-    );
-    let expected: Vec<_> = expected.values().iter().map(u64::to_string).collect();
-    assert!(
-        feed("solve chains", format!("40000\n{}", (values.join(" ") + " ").repeat(2000))).ok()
-            == expected.join(" ") + "\n"
-    );
+fn values_of_every_length_are_read_and_written_exactly() {
+    // The first has more text than is read at a time.
+    for (count, gap) in [(400_000, " "), (20_000, "\n"), (20_000, " \t\r\n000"), (20_000, "; ")] {
+        let values = values_of_every_length().take(count);
+        let input: String = values.clone().map(|value| format!("{gap}{value}")).collect();
+        let expected = digitsort::chains::solve(values);
+        let expected: Vec<_> = expected.values().iter().map(u64::to_string).collect();
+        let answer = feed("solve chains", format!("{count}{input}")).ok();
+        assert!(answer == expected.join(" ") + "\n", "{gap:?}");
+    }
+}
+
+#[test]
+fn a_fault_deep_in_a_large_input_is_found_at_its_place() {
+    let (before, after) = ("123 45\n".repeat(30_000) + &"6 ".repeat(70_000), " 7".repeat(40_000));
+    for (count, word, message) in [
+        (170_001, "8x", "found '8x'"),
+        (170_001, "8-1", "found '8-1'"),
+        (170_001, "1,234", "found '1,234', which is ambiguous"),
+        (170_001, "18446744073709551616", "found '18446744073709551616', which is above"),
+        (170_001, "100000000000000000000", "found '100000000000000000000', which is above"),
+        (170_001, "9999999999999999999999999", "found '9999999999999999999999999', which is"),
+        (130_000, "8", "found 170001 numbers, expected 130000 ('8' is the first one too many)"),
+    ] {
+        feed("solve chains", format!("{count}\n{before}{word}{after}"))
+            .refuses(&format!("line 30002, column 140001: {message}"));
+    }
 }
 
 #[test]

@@ -1,21 +1,29 @@
 //! The solvers against the tasks' literal rules.
 
+use std::collections::BTreeSet;
+
 use digitsort::{chains, digits};
 use num_bigint::BigUint;
 use proptest::collection::vec;
 use proptest::prelude::*;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::SeedableRng;
 
 use crate::seeded;
 
+fn digit_sum(value: u64) -> usize {
+    value.to_string().bytes().map(|digit| usize::from(digit - b'0')).sum()
+}
+
 fn literal_chains(mut left: Vec<u64>) -> Vec<Vec<u64>> {
-    let sum =
-        |value: u64| value.to_string().bytes().map(|digit| u32::from(digit - b'0')).sum::<u32>();
     left.sort_unstable();
     let mut chains = Vec::new();
     while !left.is_empty() {
         let mut last = left.remove(0);
         let mut chain = vec![last];
-        while let Some(at) = left.iter().position(|&value| value > last && sum(value) > sum(last)) {
+        while let Some(at) =
+            left.iter().position(|&value| value > last && digit_sum(value) > digit_sum(last))
+        {
             last = left.remove(at);
             chain.push(last);
         }
@@ -50,6 +58,8 @@ proptest! {
     fn chains_follow_the_literal_rule(values in vec(values(), 0..120)) {
         let (solved, expected) = (chains::solve(values.clone()), literal_chains(values));
         prop_assert_eq!(solved.values(), expected.concat());
+        prop_assert_eq!(solved.iter().len(), expected.len());
+        prop_assert!(solved.iter().rev().eq(expected.iter().rev()));
         prop_assert_eq!(solved.iter().collect::<Vec<_>>(), expected);
     }
 
@@ -78,6 +88,49 @@ proptest! {
             numbers.iter().map(|number| number.parse().unwrap()).collect();
         expected.sort();
         prop_assert_eq!(names.iter().map(value).collect::<Vec<_>>(), expected);
+    }
+}
+
+/// The rule again, fast enough for many values: the smallest value left of each digit sum is at hand.
+fn chains_by_sum(values: &[u64]) -> Vec<Vec<u64>> {
+    let mut left = vec![BTreeSet::new(); 172];
+    for (index, &value) in values.iter().enumerate() {
+        left[digit_sum(value)].insert((value, index));
+    }
+    left.retain(|of_sum| !of_sum.is_empty());
+    let mut chains = Vec::new();
+    loop {
+        let (mut chain, mut sums, mut least) = (Vec::new(), 0..left.len(), (0, 0));
+        let first = |of_sum: &BTreeSet<_>, least| of_sum.range(least..).next().copied();
+        while let Some((next, sum)) =
+            sums.filter_map(|sum| Some((first(&left[sum], least)?, sum))).min()
+        {
+            left[sum].remove(&next);
+            chain.push(next.0);
+            (sums, least) = (sum + 1..left.len(), next);
+        }
+        if chain.is_empty() {
+            return chains;
+        }
+        chains.push(chain);
+    }
+}
+
+#[test]
+fn many_values_give_the_same_chains_on_any_number_of_threads() {
+    let spreads: [fn(u64) -> u64; 4] = [
+        |bits| bits % 100_000,
+        |bits| bits >> (bits % 64),
+        |bits| if bits % 10_000 == 0 { u64::MAX } else { bits % 5000 },
+        |_| 7,
+    ];
+    for spread in spreads {
+        let mut random = ChaCha8Rng::seed_from_u64(1);
+        let values: Vec<_> = (0..40_000).map(|_| spread(random.next_u64())).collect();
+        let expected = chains_by_sum(&values);
+        for threads in [1, 3] {
+            assert!(chains::try_solve(values.clone(), threads).unwrap().iter().eq(&expected));
+        }
     }
 }
 
