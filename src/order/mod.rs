@@ -11,86 +11,24 @@ mod numeric;
 pub(crate) mod prefix;
 mod semver;
 mod size;
+mod switches;
+mod table;
+mod total;
 mod version;
 
+use std::cell::Cell;
 use std::cmp::Ordering;
 
 pub use natural::{LocaleError, Natural};
+pub use switches::{OrderError, Switch};
+pub use table::Order;
+pub(crate) use table::{ORDERS, Row, SortFlag};
 
 /// Ends a key, or a part of one. It is below every other code, so shorter text sorts first.
 const END: u8 = 0;
 
-/// A way to order names. Give it to a [`Sorter`](crate::Sorter).
-///
-/// ```
-/// use digitsort::{Order, Sorter};
-///
-/// let mut tags = ["v1.0.0", "v1.0.0-rc.10", "v1.0.0-rc.2"];
-/// Sorter::new(Order::Semver).sort(&mut tags);
-/// assert_eq!(tags, ["v1.0.0-rc.2", "v1.0.0-rc.10", "v1.0.0"]);
-/// ```
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Order {
-    /// Numbers by value and letters without regard to case or accents: `a2`, `A10`, `b1`.
-    Natural(Natural),
-    /// The order of `sort -V` in GNU coreutils 9.2 and later: `1.0~rc1`, `1.0`, `1.10`.
-    Version,
-    /// SemVer 2.0 precedence, after any prefix: `v1.0.0-rc.1`, `v1.0.0`. Names with no
-    /// version come first.
-    Semver,
-    /// By the number that the name starts with, as `sort -n` reads it: `-3`, `0.5`, `12`.
-    Numeric,
-    /// By the size that the name starts with: `80.2 KiB`, `3.5M`, `1.2 GB`.
-    Size,
-    /// Byte by byte: `10`, `9`, `B`, `a`.
-    Bytes,
-}
-
-impl Default for Order {
-    fn default() -> Self {
-        Natural::new().into()
-    }
-}
-
-impl From<Natural> for Order {
-    fn from(natural: Natural) -> Self {
-        Self::Natural(natural)
-    }
-}
-
-impl Order {
-    /// Appends the key of `text`. Different texts, such as `7` and `07`, may get the same key.
-    #[inline(always)]
-    pub(crate) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
-        match self {
-            Self::Natural(natural) => natural.encode(text, key),
-            Self::Version => version::encode(text, key),
-            Self::Semver => semver::encode(text, key),
-            Self::Numeric => numeric::encode(text, key),
-            Self::Size => size::encode(text, key),
-            Self::Bytes => bytes::encode(text, key),
-        }
-    }
-
-    /// Appends a key in which the raw bytes break ties. Nothing may be appended after it.
-    #[inline]
-    pub(crate) fn encode_total(&self, text: &[u8], key: &mut Vec<u8>) {
-        if !matches!(self, Self::Bytes) {
-            self.encode(text, key);
-        }
-        key.extend_from_slice(text);
-    }
-
-    /// Compares two texts as their total keys do.
-    pub(crate) fn compare(&self, a: &[u8], b: &[u8]) -> Ordering {
-        let mut keys = Vec::with_capacity(2 * (a.len() + b.len()) + 256);
-        self.encode(a, &mut keys);
-        let middle = keys.len();
-        self.encode(b, &mut keys);
-        keys[..middle].cmp(&keys[middle..]).then_with(|| a.cmp(b))
-    }
-}
+/// Starts the key of text that an order cannot read, and puts last in both directions.
+const LAST: u8 = 0xFF;
 
 /// Runs `encode`, and makes what it appends sort the other way round if `reverse` is set.
 #[inline]
@@ -98,8 +36,33 @@ pub(crate) fn directed(reverse: bool, key: &mut Vec<u8>, encode: impl FnOnce(&mu
     let start = key.len();
     encode(key);
     if reverse {
-        key[start..].iter_mut().for_each(|byte| *byte = !*byte);
+        complement(&mut key[start..]);
     }
+}
+
+#[inline]
+fn complement(key: &mut [u8]) {
+    key.iter_mut().for_each(|byte| *byte = !*byte);
+}
+
+/// Compares the keys of two texts, in a buffer that the thread keeps.
+#[inline(never)]
+fn compare_keys(a: &[u8], b: &[u8], encode: impl Fn(&[u8], &mut Vec<u8>)) -> Ordering {
+    /// A buffer that one huge text has grown beyond this is let go.
+    const KEPT_BYTES: usize = 1 << 16;
+    thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+
+    // The buffer is gone if the caller is the destructor of another thread-local value.
+    let mut keys = BUFFER.try_with(Cell::take).unwrap_or_default();
+    keys.clear();
+    encode(a, &mut keys);
+    let middle = keys.len();
+    encode(b, &mut keys);
+    let order = keys[..middle].cmp(&keys[middle..]);
+    if keys.capacity() <= KEPT_BYTES {
+        let _ = BUFFER.try_with(|buffer| buffer.set(keys));
+    }
+    order
 }
 
 /// Splits `text` before the first byte that fails `test`.

@@ -20,6 +20,18 @@ pub(super) fn encode(text: &[u8], key: &mut Vec<u8>) {
     }
 }
 
+/// Capitals, but for the `i` of `Ki` and the word `bytes`, which are units only in small letters.
+pub(super) fn fold_case(text: &mut [u8]) {
+    for word in text.split_mut(|byte| !byte.is_ascii_alphabetic()) {
+        word.make_ascii_uppercase();
+        if matches!(&*word, b"BYTES") {
+            word.make_ascii_lowercase();
+        } else if let [_, binary @ b'I'] = word {
+            *binary = b'i';
+        }
+    }
+}
+
 /// The bytes in the unit that `text` starts with: `K` and `KiB` are 1024, `kB` and `KB` 1000.
 fn unit(text: &[u8]) -> Option<u128> {
     let spaces = [" ", "\u{A0}", "\u{202F}"];

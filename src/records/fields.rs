@@ -1,13 +1,13 @@
 //! The key of a whole line: its `-k` keys in turn, and then the line itself as a last resort.
 
-use super::key_spec::{KeySpec, Kind, Modifiers};
+use super::key_spec::{KeySpec, Modifiers};
 use super::line_end::LineEnd;
 use crate::order::{Order, bytes, directed, natural};
 
 /// The flags that decide how lines compare.
 #[derive(Default)]
 pub(crate) struct Flags {
-    /// The order of keys that have no [`Kind`].
+    /// The order of keys that name none of their own.
     pub text_order: Order,
     pub modifiers: Modifiers,
     pub keys: Vec<KeySpec>,
@@ -101,9 +101,7 @@ impl LineOrder {
 impl Field {
     fn new(spec: KeySpec, flags: &Flags) -> Self {
         let order = match (spec.modifiers.kind, flags.text_order.clone()) {
-            (Some(Kind::Version), _) => Order::Version,
-            (Some(Kind::Numeric), _) => Order::Numeric,
-            (Some(Kind::Size), _) => Order::Size,
+            (Some(row), _) => row.order(),
             (None, Order::Natural(natural)) if spec.modifiers.ignore_case => {
                 natural.case_sensitive(false).into()
             }
@@ -115,7 +113,7 @@ impl Field {
     #[inline(never)]
     fn encode(&self, line: &[u8], separator: Option<u8>, key: &mut Vec<u8>) {
         let text = self.spec.extract(line, separator);
-        directed(self.spec.modifiers.reverse, key, |key| {
+        self.order.directed(self.spec.modifiers.reverse, key, |key| {
             if self.spec.modifiers.ignore_case {
                 return self.encode_ignoring_case(text, key);
             }
@@ -131,7 +129,9 @@ impl Field {
             self.order.encode(text, key);
             bytes::encode(&natural::without_case(text), key);
         } else {
-            self.order.encode(&text.to_ascii_uppercase(), key);
+            let mut folded = text.to_vec();
+            self.order.fold_case(&mut folded);
+            self.order.encode(&folded, key);
         }
     }
 }

@@ -3,20 +3,13 @@
 use std::str::FromStr;
 
 use crate::order::number::split_digits;
-use crate::order::{is_blank, skip_blanks, split_while};
-
-/// An order that has a letter of its own in a key.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Kind {
-    Version,
-    Numeric,
-    Size,
-}
+use crate::order::{ORDERS, Row, is_blank, skip_blanks, split_while};
 
 /// The letters of a key, or the flags that a key with no letters inherits.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Modifiers {
-    pub kind: Option<Kind>,
+    /// The order, if a letter or one of sort's flags names it.
+    pub kind: Option<&'static Row>,
     pub blanks_at_start: bool,
     pub blanks_at_end: bool,
     pub ignore_case: bool,
@@ -39,10 +32,15 @@ pub(crate) enum KeyError {
     NoNumber(&'static str),
     #[error("{0} count from 1")]
     Zero(&'static str),
-    #[error("the key letter {0:?} is not supported; b, f, h, n, r and V are")]
+    #[error("the key letter {0:?} is not supported; b, f, r, {letters} are", letters = order_letters())]
     Letter(char),
-    #[error("a key takes only one of the letters h, n and V")]
+    #[error("a key takes only one of the letters {}", order_letters())]
     TwoKinds,
+}
+
+fn order_letters() -> String {
+    let flags = ORDERS.iter().filter_map(|row| row.sort.as_ref());
+    flags.map(|flag| flag.letter.to_string()).collect::<Vec<_>>().join(", ")
 }
 
 impl FromStr for KeySpec {
@@ -97,16 +95,13 @@ impl Modifiers {
                 'b' => {}
                 'f' => self.ignore_case = true,
                 'r' => self.reverse = true,
-                'h' => self.set_kind(Kind::Size)?,
-                'n' => self.set_kind(Kind::Numeric)?,
-                'V' => self.set_kind(Kind::Version)?,
-                _ => return Err(KeyError::Letter(letter)),
+                _ => self.set_kind(Row::with_letter(letter).ok_or(KeyError::Letter(letter))?)?,
             }
         }
         Ok(letters.contains('b'))
     }
 
-    fn set_kind(&mut self, kind: Kind) -> Result<(), KeyError> {
+    fn set_kind(&mut self, kind: &'static Row) -> Result<(), KeyError> {
         match self.kind.replace(kind) {
             Some(other) if other != kind => Err(KeyError::TwoKinds),
             _ => Ok(()),

@@ -8,6 +8,7 @@ use anyhow::bail;
 use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{Args, ValueEnum, ValueHint};
 
+use super::order_flags::{NamedOrders, NaturalFlags};
 use crate::order::number::split_digits;
 use crate::records::key_spec::KeySpec;
 use crate::system::limits::total_memory;
@@ -38,79 +39,12 @@ pub(crate) struct SortFlags {
 #[derive(Args)]
 #[group(skip)]
 pub(crate) struct OrderFlags {
-    /// How text is compared [default: natural]
-    #[arg(long, value_name = "NAME")]
-    pub order: Option<OrderName>,
-
-    /// Compare in the version order of GNU sort
-    #[arg(short = 'V', long, group = "kind")]
-    pub version_sort: bool,
-
-    /// Compare by the number at the start
-    #[arg(short, long, group = "kind")]
-    pub numeric_sort: bool,
-
-    /// Compare by the size at the start, such as 2K or 1.5 GB
-    #[arg(long, group = "kind")]
-    pub human_numeric_sort: bool,
-
-    /// Another spelling of the three flags above
-    #[arg(long, value_name = "WORD", group = "kind")]
-    pub sort: Option<SortWord>,
+    #[command(flatten)]
+    pub named: NamedOrders,
 
     /// Reverse the order
     #[arg(short, long)]
     pub reverse: bool,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum OrderName {
-    /// a2, A10, b1
-    Natural,
-    /// 1.0~rc1, 1.0, 1.10
-    Version,
-    /// v1.0.0-rc.1, v1.0.0
-    Semver,
-    /// -3, 0.5, 12
-    Numeric,
-    /// 80.2 KiB, 3.5M, 1.2 GB
-    Size,
-    /// 10, 9, B, a
-    Bytes,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub(crate) enum SortWord {
-    #[value(alias = "v")]
-    Version,
-    #[value(alias = "n")]
-    Numeric,
-    #[value(alias = "h")]
-    HumanNumeric,
-}
-
-#[derive(Args)]
-#[group(skip)]
-pub(crate) struct NaturalFlags {
-    /// Put capitals before small letters
-    #[arg(long)]
-    pub case_sensitive: bool,
-
-    /// Read fractions: 2.125 before 2.5
-    #[arg(long)]
-    pub decimal: bool,
-
-    /// Read - and + as signs, unless a letter or digit is before them
-    #[arg(long)]
-    pub signed: bool,
-
-    /// Put folders, which have a slash after their names, before files
-    #[arg(long)]
-    pub dirs_first: bool,
-
-    /// Use the alphabet of a language, such as sv, hu or zh
-    #[arg(long, value_name = "TAG")]
-    pub locale: Option<String>,
 }
 
 #[derive(Args)]

@@ -1,6 +1,7 @@
 //! The main command: flags to a checked configuration, and that to a run.
 
 pub(super) mod flags;
+mod order_flags;
 
 use std::ffi::OsStr;
 use std::io::{self, IsTerminal};
@@ -8,17 +9,17 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
-use self::flags::{CheckWord, IoFlags, NaturalFlags, OrderFlags, OrderName, SortFlags, SortWord};
+use self::flags::{CheckWord, IoFlags, SortFlags};
 use super::progress::Bar;
 use super::{NEGATIVE, process, tell, warn};
 use crate::engine::Engine;
 use crate::engine::parallel::Threads;
+use crate::order::Order;
 use crate::records::fields::{Flags, LineOrder};
-use crate::records::key_spec::{Kind, Modifiers};
+use crate::records::key_spec::Modifiers;
 use crate::records::{Framing, Input, LineEnd, Sources};
 use crate::stream::{Budget, Job};
 use crate::system::{self, Escaped, Output, Quoted, Stage};
-use crate::{Natural, Order};
 
 const STDIN: &str = "-";
 
@@ -91,16 +92,12 @@ fn line_order(
     line_end: LineEnd,
 ) -> Result<LineOrder> {
     let flags = Flags {
-        text_order: match order.order.unwrap_or(OrderName::Natural) {
-            OrderName::Natural => natural_order(natural)?.into(),
-            OrderName::Version => Order::Version,
-            OrderName::Semver => Order::Semver,
-            OrderName::Numeric => Order::Numeric,
-            OrderName::Size => Order::Size,
-            OrderName::Bytes => Order::Bytes,
+        text_order: match order.named.order.map(|row| row.order()) {
+            None | Some(Order::Natural(_)) => natural.order()?,
+            Some(order) => order,
         },
         modifiers: Modifiers {
-            kind: kind(order),
+            kind: order.named.kind,
             blanks_at_start: keys.ignore_leading_blanks,
             blanks_at_end: keys.ignore_leading_blanks,
             ignore_case: keys.ignore_case,
@@ -114,58 +111,16 @@ fn line_order(
 
     // A flag that would change nothing is more likely a mistake than a wish.
     let has_text_key = flags.effective_keys().iter().any(|key| key.modifiers.kind.is_none());
-    if let Some(switch) = first_switch(natural) {
+    if let Some((switch, _)) = natural.0.first() {
         let is_natural = has_text_key && matches!(flags.text_order, Order::Natural(_));
         ensure!(
             is_natural,
-            "{switch} is a switch of the natural order, and nothing is compared in that order"
+            "--{switch} is a switch of the natural order, and nothing is compared in that order"
         );
     }
-    let agrees = matches!(
-        (order.order, flags.modifiers.kind),
-        (None, _)
-            | (_, None)
-            | (Some(OrderName::Version), Some(Kind::Version))
-            | (Some(OrderName::Numeric), Some(Kind::Numeric))
-            | (Some(OrderName::Size), Some(Kind::Size))
-    );
+    let agrees = order.named.order.zip(order.named.kind).is_none_or(|(one, other)| one == other);
     ensure!(agrees || has_text_key, "--order and another flag name two different orders");
     Ok(LineOrder::new(&flags))
-}
-
-fn kind(flags: &OrderFlags) -> Option<Kind> {
-    let by_word = flags.sort.map(|word| match word {
-        SortWord::Version => Kind::Version,
-        SortWord::Numeric => Kind::Numeric,
-        SortWord::HumanNumeric => Kind::Size,
-    });
-    by_word.or(first_set([
-        (flags.version_sort, Kind::Version),
-        (flags.numeric_sort, Kind::Numeric),
-        (flags.human_numeric_sort, Kind::Size),
-    ]))
-}
-
-fn natural_order(flags: &NaturalFlags) -> Result<Natural> {
-    let natural = Natural::new()
-        .case_sensitive(flags.case_sensitive)
-        .decimal(flags.decimal)
-        .signed(flags.signed)
-        .dirs_first(flags.dirs_first);
-    Ok(match &flags.locale {
-        Some(tag) => natural.locale(tag)?,
-        None => natural,
-    })
-}
-
-fn first_switch(flags: &NaturalFlags) -> Option<&'static str> {
-    first_set([
-        (flags.case_sensitive, "--case-sensitive"),
-        (flags.decimal, "--decimal"),
-        (flags.signed, "--signed"),
-        (flags.dirs_first, "--dirs-first"),
-        (flags.locale.is_some(), "--locale"),
-    ])
 }
 
 fn separator(text: &OsStr) -> Result<u8> {

@@ -2,11 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::IGNORING_CASE;
-use crate::Order;
-use crate::order::END;
+use super::{IGNORING_CASE, Natural};
 use crate::order::number::{leading_digits, significant, split_digits};
 use crate::order::prefix::common_prefix;
+use crate::order::{END, compare_keys};
 
 /// The codes of the bytes whose rank does not depend on their neighbours, and `END` for the others.
 static PLAIN: [u8; 256] = {
@@ -77,7 +76,7 @@ fn digits_from(name: &[u8], mut at: usize) -> Option<usize> {
 #[inline(never)]
 fn compare_from(a: &[u8], b: &[u8], at: usize) -> Ordering {
     compare_ascii(a, b, at).map_or_else(
-        || Order::default().compare(a, b),
+        || compare_keys(a, b, |text, key| Natural::new().encode(text, key)).then_with(|| a.cmp(b)),
         |order| order.then_with(|| a[at..].cmp(&b[at..])),
     )
 }

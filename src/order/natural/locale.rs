@@ -1,5 +1,7 @@
 //! Words in a language's alphabet. All between the words keeps its natural rank.
 
+use std::hash::{Hash, Hasher};
+
 use bstr::ByteSlice;
 use icu_collator::options::{CollatorOptions, Strength};
 use icu_collator::preferences::CollationCaseFirst;
@@ -20,17 +22,36 @@ pub struct LocaleError {
 
 #[derive(Debug)]
 pub(super) struct Locale {
+    pub tag: String,
     ignoring_case: CollatorBorrowed<'static>,
     capitals_first: CollatorBorrowed<'static>,
+}
+
+impl PartialEq for Locale {
+    fn eq(&self, other: &Self) -> bool {
+        self.tag == other.tag
+    }
+}
+
+impl Eq for Locale {}
+
+impl Hash for Locale {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.tag.hash(state);
+    }
+}
+
+pub(in crate::order) fn parse_tag(tag: &str) -> Result<icu_locale_core::Locale, LocaleError> {
+    // `sv_SE.UTF-8`, as in `$LANG`, means `sv-SE`.
+    let language = tag.split(['.', '@']).next().unwrap_or(tag).replace('_', "-");
+    let language = if matches!(&*language, "C" | "POSIX") { "und" } else { &language };
+    language.parse().map_err(|_| LocaleError { tag: tag.to_owned() })
 }
 
 impl Locale {
     pub fn new(tag: &str) -> Result<Self, LocaleError> {
         let error = || LocaleError { tag: tag.to_owned() };
-        // `sv_SE.UTF-8`, as in `$LANG`, means `sv-SE`.
-        let language = tag.split(['.', '@']).next().unwrap_or(tag).replace('_', "-");
-        let language = if matches!(&*language, "C" | "POSIX") { "und" } else { &language };
-        let locale = icu_locale_core::Locale::try_from_str(language).map_err(|_| error())?;
+        let locale = parse_tag(tag)?;
         let mut preferences = CollatorPreferences::from(&locale);
         preferences.case_first = Some(CollationCaseFirst::Upper);
         let collator = |strength| {
@@ -39,6 +60,7 @@ impl Locale {
             Collator::try_new(preferences, options).map_err(|_| error())
         };
         Ok(Self {
+            tag: locale.to_string(),
             ignoring_case: collator(Strength::Primary)?,
             capitals_first: collator(Strength::Tertiary)?,
         })

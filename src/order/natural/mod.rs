@@ -11,6 +11,8 @@ pub(crate) use compare::compare;
 pub(crate) use fold::without_case;
 use locale::Locale;
 pub use locale::LocaleError;
+#[allow(unused_imports)]
+pub(super) use locale::parse_tag;
 pub(super) use ranks::IGNORING_CASE;
 
 use super::END;
@@ -28,13 +30,13 @@ use super::number::{Decimal, split_digits};
 /// Sorter::new(Natural::new().signed(true).decimal(true)).sort(&mut runs);
 /// assert_eq!(runs, ["t=-10", "t=-3", "t=2.125", "t=2.5"]);
 /// ```
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[must_use]
 pub struct Natural {
-    case_sensitive: bool,
-    decimal: bool,
-    signed: bool,
-    dirs_first: bool,
+    pub(super) case_sensitive: bool,
+    pub(super) decimal: bool,
+    pub(super) signed: bool,
+    pub(super) dirs_first: bool,
     locale: Option<Arc<Locale>>,
 }
 
@@ -86,6 +88,16 @@ impl Natural {
     /// ```
     pub fn locale(self, tag: &str) -> Result<Self, LocaleError> {
         Ok(Self { locale: Some(Arc::new(Locale::new(tag)?)), ..self })
+    }
+
+    /// The tag of its locale, in the standard spelling.
+    pub(super) fn locale_tag(&self) -> Option<&str> {
+        self.locale.as_ref().map(|locale| locale.tag.as_str())
+    }
+
+    #[inline]
+    pub(super) fn is_default(&self) -> bool {
+        *self == Self::new()
     }
 
     /// Plain ASCII, the commonest case by far, takes no call before the vector code.

@@ -1,0 +1,208 @@
+//! The one table of orders. [`Order`], its names, sort's flags and the help all follow from it.
+
+use super::natural::Natural;
+use super::{bytes, numeric, semver, size, version};
+
+/// Each row is `Variant(settings) => encoder, name, example` and the fields of [`Row`] that are not
+/// as in [`Row::USUAL`]. The encoder of a variant with settings takes those first.
+macro_rules! orders {
+    ($(#[$about:meta])* pub enum Order {$(
+        $(#[doc = $doc:literal])*
+        $variant:ident $(($settings:ident: $type:ty))? => $encode:path,
+        $name:literal, $example:literal $(, $field:ident: $value:expr)*;
+    )*}) => {
+        $(#[$about])*
+        pub enum Order {$(
+            $(#[doc = $doc])*
+            #[doc = concat!("\n\nIts name is `", $name, "`, and it gives `", $example, "`.")]
+            $variant $(($type))?,
+        )*}
+
+        pub(crate) static ORDERS: &[Row] = &[$(Row {
+            name: $name,
+            example: $example,
+            new: || Order::$variant $((<$type>::default()))?,
+            $($field: $value,)*
+            ..Row::USUAL
+        }),*];
+
+        impl Order {
+            #[inline]
+            pub(crate) fn row(&self) -> &'static Row {
+                enum Place { $($variant),* }
+                &ORDERS[match self { $(Self::$variant { .. } => Place::$variant),* } as usize]
+            }
+
+            /// Appends the key of `text`. Different texts, such as `7` and `07`, may get one key.
+            #[inline(always)]
+            pub(crate) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
+                match self {
+                    $(Self::$variant $(($settings))? => $encode($($settings,)? text, key),)*
+                }
+            }
+        }
+    };
+}
+
+orders! {
+    /// A way to order names. Give it to a [`Sorter`](crate::Sorter).
+    ///
+    /// ```
+    /// use digitsort::{Order, Sorter};
+    ///
+    /// let mut tags = ["v1.0.0", "v1.0.0-rc.10", "v1.0.0-rc.2"];
+    /// Sorter::new(Order::Semver).sort(&mut tags);
+    /// assert_eq!(tags, ["v1.0.0-rc.2", "v1.0.0-rc.10", "v1.0.0"]);
+    /// ```
+    ///
+    /// Two orders are equal, and hash alike, if they have the same name and switches.
+    ///
+    /// ```
+    /// use std::collections::HashSet;
+    /// use digitsort::{Natural, Order};
+    ///
+    /// let orders = HashSet::from([Order::default(), Natural::new().into(), Order::Bytes]);
+    /// assert_eq!(orders.len(), 2);
+    /// assert_ne!(Order::default(), Natural::new().signed(true).into());
+    /// ```
+    #[derive(Clone, Debug, PartialEq, Eq, Hash)]
+    #[non_exhaustive]
+    pub enum Order {
+        /// Numbers by value, and letters without regard to case or accents.
+        Natural(natural: Natural) => Natural::encode, "natural", "a2, A10, b1";
+
+        /// The order of `sort -V` in GNU coreutils 9.2 and later.
+        Version => version::encode, "version", "1.0~rc1, 1.0, 1.10",
+        sort: sort('V', "version-sort", "Compare in the version order of GNU sort");
+
+        /// SemVer 2.0 precedence, after any prefix. Names with no version come first.
+        Semver => semver::encode, "semver", "v1.0.0-rc.1, v1.0.0";
+
+        /// By the number that the name starts with, as `sort -n` reads it.
+        Numeric => numeric::encode, "numeric", "-3, 0.5, 12",
+        sort: sort('n', "numeric-sort", "Compare by the number at the start");
+
+        /// By the size that the name starts with.
+        Size => size::encode, "size", "80.2 KiB, 3.5M, 1.2 GB",
+        sort: sort('h', "human-numeric-sort", "Compare by the size at the start: 2K, 1.5 GB"),
+        fold_case: size::fold_case;
+
+        /// Byte by byte.
+        Bytes => bytes::encode, "bytes", "10, 9, B, a";
+    }
+}
+
+/// What is known of an order, whatever its switches.
+#[derive(Debug)]
+pub(crate) struct Row {
+    pub name: &'static str,
+    pub example: &'static str,
+    pub sort: Option<SortFlag>,
+    /// Spells alike the texts that differ only in the case of ASCII letters.
+    pub(super) fold_case: fn(&mut [u8]),
+    /// Whether a key that starts with [`LAST`](super::LAST) stays last in reverse.
+    pub(super) keeps_last: bool,
+    pub(super) has_stored_key: bool,
+    new: fn() -> Order,
+}
+
+/// How POSIX and GNU sort spell an order.
+#[derive(Debug)]
+pub(crate) struct SortFlag {
+    /// The letter in a key, and the short flag.
+    pub letter: char,
+    pub long: &'static str,
+    pub help: &'static str,
+}
+
+const fn sort(letter: char, long: &'static str, help: &'static str) -> Option<SortFlag> {
+    Some(SortFlag { letter, long, help })
+}
+
+impl SortFlag {
+    /// As in `--sort=WORD`.
+    pub fn word(&self) -> &'static str {
+        self.long.trim_end_matches("-sort")
+    }
+}
+
+impl Row {
+    const USUAL: Self = Self {
+        name: "",
+        example: "",
+        sort: None,
+        fold_case: <[u8]>::make_ascii_uppercase,
+        keeps_last: false,
+        has_stored_key: true,
+        new: Order::default,
+    };
+
+    pub fn named(name: &str) -> Option<&'static Self> {
+        ORDERS.iter().find(|row| row.name == name)
+    }
+
+    pub fn with_letter(letter: char) -> Option<&'static Self> {
+        ORDERS.iter().find(|row| row.sort.as_ref().is_some_and(|flag| flag.letter == letter))
+    }
+
+    /// The order with all its switches off.
+    pub fn order(&self) -> Order {
+        (self.new)()
+    }
+}
+
+impl PartialEq for Row {
+    fn eq(&self, other: &Self) -> bool {
+        self.name == other.name
+    }
+}
+
+impl Default for Order {
+    fn default() -> Self {
+        Natural::new().into()
+    }
+}
+
+impl From<Natural> for Order {
+    fn from(natural: Natural) -> Self {
+        Self::Natural(natural)
+    }
+}
+
+impl Order {
+    /// Every order, with its switches off. Later releases may add to the list.
+    ///
+    /// ```
+    /// assert!(digitsort::Order::all().any(|order| order.name() == "semver"));
+    /// ```
+    pub fn all() -> impl Iterator<Item = Self> {
+        ORDERS.iter().map(Row::order)
+    }
+
+    /// The order's name, without its switches.
+    ///
+    /// ```
+    /// assert_eq!(digitsort::Order::default().name(), "natural");
+    /// ```
+    pub fn name(&self) -> &'static str {
+        self.row().name
+    }
+
+    /// A few names in this order, to show in a help text.
+    ///
+    /// ```
+    /// assert_eq!(digitsort::Order::Numeric.example(), "-3, 0.5, 12");
+    /// ```
+    pub fn example(&self) -> &'static str {
+        self.row().example
+    }
+
+    /// Whether the order has keys that are meant to be stored. Only the random order has none.
+    ///
+    /// ```
+    /// assert!(digitsort::Order::Version.has_stored_key());
+    /// ```
+    pub fn has_stored_key(&self) -> bool {
+        self.row().has_stored_key
+    }
+}
