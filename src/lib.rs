@@ -50,7 +50,7 @@ use std::cmp::Ordering;
 
 pub use engine::memory::OutOfMemory;
 pub use name::Name;
-pub use order::{LocaleError, Natural, Order, OrderError, Switch};
+pub use order::{LocaleError, Natural, Number, Order, OrderError, Switch};
 pub use sorter::{SortKey, Sorter};
 pub use tasks::{chains, digits};
 

@@ -5,12 +5,24 @@
 
 pub(crate) mod ascii;
 pub(crate) mod bytes;
+#[allow(dead_code)]
+mod conventions;
+mod debian;
+mod exact;
+mod first_number;
+mod general;
+mod ip;
+mod long_double;
+mod month;
 pub(crate) mod natural;
 pub(crate) mod number;
 mod numeric;
 pub(crate) mod prefix;
+mod random;
+mod release;
 mod semver;
 mod size;
+mod spelling;
 mod switches;
 mod table;
 mod total;
@@ -19,6 +31,11 @@ mod version;
 use std::cell::Cell;
 use std::cmp::Ordering;
 
+#[allow(unused_imports)]
+pub(crate) use conventions::Conventions;
+pub use first_number::Number;
+#[allow(unused_imports)]
+pub(crate) use first_number::Reading;
 pub use natural::{LocaleError, Natural};
 pub use switches::{OrderError, Switch};
 pub use table::Order;

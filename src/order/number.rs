@@ -62,15 +62,7 @@ pub(super) struct Decimal<'a> {
     pub fraction: &'a [u8],
 }
 
-impl<'a> Decimal<'a> {
-    /// Splits off the number that `text` starts with. Where there is none, it is zero.
-    pub fn split(text: &'a [u8]) -> (Self, &'a [u8]) {
-        let unsigned = text.strip_prefix(b"-");
-        let (whole, rest) = split_digits(unsigned.unwrap_or(text));
-        let (fraction, rest) = rest.strip_prefix(b".").map_or((&[][..], rest), split_digits);
-        (Self { negative: unsigned.is_some(), whole, fraction }, rest)
-    }
-
+impl Decimal<'_> {
     pub fn encode(self, base: u8, key: &mut Vec<u8>) {
         let places = self.fraction.iter().rposition(|&digit| digit != b'0').map_or(0, |at| at + 1);
         let negative = self.negative && (places > 0 || significant(self.whole) != b"0");

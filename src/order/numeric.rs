@@ -1,9 +1,58 @@
-//! The order of `sort -n` in the C locale. Text that starts with no number counts as zero.
+//! The order of `sort -n`. Text that starts with no number counts as zero.
 
-use super::number::Decimal;
+use super::exact::{self, Exponent, Short};
+use super::number::split_digits;
 use super::skip_blanks;
+
+/// How a locale of the C library writes numbers.
+#[derive(Clone, Copy)]
+pub(super) struct Marks {
+    pub point: u8,
+    pub thousands: Option<u8>,
+}
 
 #[inline(never)]
 pub(super) fn encode(text: &[u8], key: &mut Vec<u8>) {
-    Decimal::split(skip_blanks(text)).0.encode(0, key);
+    encode_with(Marks { point: b'.', thousands: None }, skip_blanks(text), key);
+}
+
+/// The whole part is any run of digits and thousands separators, as in GNU sort.
+#[inline(always)]
+pub(super) fn encode_with(marks: Marks, text: &[u8], key: &mut Vec<u8>) {
+    let negative = text.first() == Some(&b'-');
+    let start = usize::from(negative);
+    match read_short(marks, text, start) {
+        Some((number, places)) => number.encode(negative, places, key),
+        None => encode_long(marks, negative, &text[start..], key),
+    }
+}
+
+/// A short number with no separator, and how many of its digits are the fraction.
+#[inline(always)]
+fn read_short(marks: Marks, text: &[u8], start: usize) -> Option<(Short, usize)> {
+    let mut number = Short::default();
+    let end = number.read(text, start)?;
+    let places = match text.get(end) {
+        Some(&byte) if Some(byte) == marks.thousands => return None,
+        Some(&byte) if byte == marks.point => number.read(text, end + 1)? - (end + 1),
+        _ => 0,
+    };
+    Some((number, places))
+}
+
+#[inline(never)]
+fn encode_long(marks: Marks, negative: bool, mut text: &[u8], key: &mut Vec<u8>) {
+    exact::encode(negative, Exponent::default(), key, |digits| {
+        let fraction = loop {
+            let (group, rest) = split_digits(text);
+            digits.extend_from_slice(group);
+            match rest {
+                [byte, rest @ ..] if Some(*byte) == marks.thousands => text = rest,
+                [byte, rest @ ..] if *byte == marks.point => break split_digits(rest).0,
+                _ => break &[],
+            }
+        };
+        digits.extend_from_slice(fraction);
+        -(fraction.len() as i64)
+    });
 }

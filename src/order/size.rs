@@ -1,23 +1,36 @@
 //! Sizes with units, by their exact number of bytes.
 
-use super::number::{Decimal, split_digits};
+use std::cell::LazyCell;
+
+use super::exact::{self, Exponent};
+use super::number::split_digits;
 use super::{skip_blanks, split_while};
 
-const PREFIXES: &[u8] = b"KMGTPEZYRQ";
+pub(super) const PREFIXES: &[u8] = b"KMGTPEZYRQ";
+
+/// A number of bytes, as a power.
+enum Unit {
+    Of1000(usize),
+    Of1024(usize),
+}
 
 #[inline(never)]
 pub(super) fn encode(text: &[u8], key: &mut Vec<u8>) {
     let text = skip_blanks(text);
-    let respelled = without_commas(text);
-    let (number, rest) = Decimal::split(respelled.as_deref().unwrap_or(text));
-    match unit(rest) {
-        None => number.encode(0, key),
-        Some(bytes) => {
-            let digits = multiply(&[number.whole, number.fraction].concat(), bytes);
-            let (whole, fraction) = digits.split_at(digits.len() - number.fraction.len());
-            Decimal { whole, fraction, ..number }.encode(0, key);
-        }
-    }
+    let unsigned = text.strip_prefix(b"-");
+    exact::encode(unsigned.is_some(), Exponent::default(), key, |digits| {
+        let start = digits.len();
+        let (places, rest) = copy_digits(unsigned.unwrap_or(text), digits);
+        let tens = match unit(rest) {
+            None => 0,
+            Some(Unit::Of1000(power)) => 3 * power,
+            Some(Unit::Of1024(power)) => {
+                multiply(start, power, digits);
+                0
+            }
+        };
+        tens as i64 - places as i64
+    });
 }
 
 /// Capitals, but for the `i` of `Ki` and the word `bytes`, which are units only in small letters.
@@ -32,53 +45,62 @@ pub(super) fn fold_case(text: &mut [u8]) {
     }
 }
 
-/// The bytes in the unit that `text` starts with: `K` and `KiB` are 1024, `kB` and `KB` 1000.
-fn unit(text: &[u8]) -> Option<u128> {
+/// Appends the number's digits, and returns how many are its fraction, and what follows them.
+/// `1,234 KB` is 1234 KB and `1,5G` is 1.5G, but with no unit a comma ends the number.
+fn copy_digits<'a>(text: &'a [u8], digits: &mut Vec<u8>) -> (usize, &'a [u8]) {
+    let in_number = |byte: &u8| matches!(byte, b'0'..=b'9' | b',' | b'.' | b'-');
+    let has_unit = LazyCell::new(|| unit(split_while(text, in_number).1).is_some());
+    let (mut unread, mut point) = (text, None);
+    loop {
+        let (group, rest) = split_digits(unread);
+        digits.extend_from_slice(group);
+        match rest {
+            [b',', next @ ..] if *has_unit && split_digits(next).0.len() == 3 => {}
+            [mark @ (b'.' | b','), ..] if point.is_none() && (*mark == b'.' || *has_unit) => {
+                point = Some(digits.len());
+            }
+            _ => return (point.map_or(0, |point| digits.len() - point), rest),
+        }
+        unread = &rest[1..];
+    }
+}
+
+/// The unit that `text` starts with: `K` and `KiB` are 1024, `kB` and `KB` 1000.
+fn unit(text: &[u8]) -> Option<Unit> {
     let spaces = [" ", "\u{A0}", "\u{202F}"];
     let after_space = spaces.iter().find_map(|space| text.strip_prefix(space.as_bytes()));
     let (word, _) = split_while(after_space.unwrap_or(text), u8::is_ascii_alphanumeric);
-    let (prefix, step) = match *word {
-        [b'B'] | [b'b', b'y', b't', b'e', b's'] => return Some(1),
-        [prefix @ (b'A'..=b'Z' | b'k')] => (prefix, 1024_u128),
-        [prefix, b'i'] | [prefix, b'i' | b'I', b'B' | b'b'] => (prefix, 1024),
-        [prefix, b'B' | b'b'] => (prefix, 1000),
+    let (prefix, unit): (u8, fn(usize) -> Unit) = match *word {
+        [b'B'] | [b'b', b'y', b't', b'e', b's'] => return Some(Unit::Of1000(0)),
+        [prefix @ (b'A'..=b'Z' | b'k')] => (prefix, Unit::Of1024),
+        [prefix, b'i'] | [prefix, b'i' | b'I', b'B' | b'b'] => (prefix, Unit::Of1024),
+        [prefix, b'B' | b'b'] => (prefix, Unit::Of1000),
         // After a space, `5m` and `2Mbps` could be a number and the next column.
         [prefix @ (b'm' | b'g' | b't')] | [prefix @ (b'A'..=b'Z' | b'k'), ..]
             if after_space.is_none() =>
         {
-            (prefix, 1024)
+            (prefix, Unit::Of1024)
         }
         _ => return None,
     };
-    let power = PREFIXES.iter().position(|&known| known == prefix.to_ascii_uppercase())?;
-    Some(step.pow(power as u32 + 1))
+    Some(unit(PREFIXES.iter().position(|&known| known == prefix.to_ascii_uppercase())? + 1))
 }
 
-/// Respells `1,234 KB` as `1234 KB` and `1,5G` as `1.5G`. With no unit, a comma ends the number.
-fn without_commas(text: &[u8]) -> Option<Vec<u8>> {
-    let (number, rest) = split_while(text, |byte| matches!(byte, b'0'..=b'9' | b',' | b'.' | b'-'));
-    if !number.contains(&b',') {
-        return None;
+/// Multiplies `digits[start..]` by a power of 1024 the long way, so that no size is ever rounded.
+fn multiply(start: usize, power: usize, digits: &mut Vec<u8>) {
+    /// Ten times this power of 1024 still fits in a word.
+    const STEP: usize = 6;
+    digits[start..].reverse();
+    for step in [power.min(STEP), power.saturating_sub(STEP)].into_iter().filter(|&step| step > 0) {
+        let mut carry = 0;
+        for digit in &mut digits[start..] {
+            carry += u64::from(*digit - b'0') << (10 * step);
+            (*digit, carry) = (b'0' + (carry % 10) as u8, carry / 10);
+        }
+        while carry > 0 {
+            digits.push(b'0' + (carry % 10) as u8);
+            carry /= 10;
+        }
     }
-    unit(rest)?;
-    let respelled = number.iter().enumerate().filter_map(|(at, &byte)| match byte {
-        b',' if split_digits(&number[at + 1..]).0.len() == 3 => None,
-        b',' => Some(b'.'),
-        _ => Some(byte),
-    });
-    Some(respelled.chain(rest.iter().copied()).collect())
-}
-
-/// Long multiplication, so that no size is ever rounded.
-fn multiply(digits: &[u8], factor: u128) -> Vec<u8> {
-    let mut product = Vec::with_capacity(digits.len() + 32);
-    let mut remaining = digits.iter().rev();
-    let mut carry = 0;
-    while remaining.len() > 0 || carry > 0 {
-        carry += remaining.next().map_or(0, |digit| u128::from(digit - b'0')) * factor;
-        product.push(b'0' + (carry % 10) as u8);
-        carry /= 10;
-    }
-    product.reverse();
-    product
+    digits[start..].reverse();
 }

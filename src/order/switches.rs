@@ -59,11 +59,14 @@ static SWITCHES: &[Switch] = &[
     on_or_off!("natural", Natural.dirs_first, "dirs-first",
         "Put folders, which have a slash after their names, before files"),
     LOCALE,
+    on_or_off!("number", Number.decimal_comma, "decimal-comma",
+        "Read a comma as the decimal mark, and a point as a thousands separator"),
+    SEED,
 ];
 
 const LOCALE: Switch = Switch {
     name: "locale",
-    help: "Use the alphabet of a language, such as sv, hu or zh",
+    help: "Use the alphabet or decimal mark of a language, such as sv, de or zh",
     value_name: Some("TAG"),
     order: "natural",
     get: |order| match order {
@@ -72,7 +75,21 @@ const LOCALE: Switch = Switch {
     },
     set: |order, tag| match order {
         Order::Natural(natural) => Ok(natural.locale(tag)?.into()),
+        Order::Number(number) => Ok(number.locale(tag)?.into()),
         order => Err(Fault::Foreign(order.name(), "locale")),
+    },
+};
+
+const SEED: Switch = Switch {
+    name: "seed",
+    help: "Choose the shuffle",
+    value_name: Some("N"),
+    order: "random",
+    get: |order| if let Order::Random(seed @ 1..) = order { Some(seed.to_string()) } else { None },
+    set: |order, seed| match (order, seed.parse()) {
+        (Order::Random(_), Ok(seed)) => Ok(Order::Random(seed)),
+        (_, Err(_)) => Err(Fault::Value("seed", "a whole number below 2^64", seed.into())),
+        (order, _) => Err(Fault::Foreign(order.name(), "seed")),
     },
 };
 

@@ -1,7 +1,8 @@
 //! The one table of orders. [`Order`], its names, sort's flags and the help all follow from it.
 
+use super::first_number::Number;
 use super::natural::Natural;
-use super::{bytes, numeric, semver, size, version};
+use super::{bytes, debian, general, ip, month, numeric, random, release, semver, size, version};
 
 /// Each row is `Variant(settings) => encoder, name, example` and the fields of [`Row`] that are not
 /// as in [`Row::USUAL`]. The encoder of a variant with settings takes those first.
@@ -14,7 +15,7 @@ macro_rules! orders {
         $(#[$about])*
         pub enum Order {$(
             $(#[doc = $doc])*
-            #[doc = concat!("\n\nIts name is `", $name, "`, and it gives `", $example, "`.")]
+            #[doc = concat!("\n\nIts name is `", $name, "`. An example: `", $example, "`.")]
             $variant $(($type))?,
         )*}
 
@@ -89,6 +90,32 @@ orders! {
 
         /// Byte by byte.
         Bytes => bytes::encode, "bytes", "10, 9, B, a";
+
+        /// By the first number in the name, as people write it. Names with none come last, in
+        /// both directions.
+        Number(number: Number) => Number::encode, "number", "-2.5, 1e-8, $1,205.70, NA",
+        keeps_last: true;
+
+        /// Versions of any scheme, after any prefix. Names with no version come first.
+        Release => release::encode, "release", "2.0.dev1, 2.0rc1, 2, 2.0.post1";
+
+        /// Debian's package versions, as dpkg compares them.
+        Debian => debian::encode, "debian", "9.9-1, 1:3.4~rc1-1, 1:3.4-7";
+
+        /// By the IP address that the name starts with. Names with none come last, in both
+        /// directions.
+        Ip => ip::encode, "ip", "9.0.2.1, 192.0.2.0/24, 2001:db8::9",
+        keeps_last: true;
+
+        /// By the floating-point number that the name starts with, as `sort -g` reads it.
+        General => general::encode, "general", "-inf, 7e-30, 0.5, 0x10";
+
+        /// By the English month that the name starts with, as `sort -M` reads it.
+        Month => month::encode, "month", "Jan, February, MAR";
+
+        /// By a hash of the name with this seed, so that equal names stay together.
+        Random(seed: u64) => random::encode, "random", "b, b, c, a",
+        has_stored_key: false;
     }
 }
 
@@ -166,6 +193,12 @@ impl Default for Order {
 impl From<Natural> for Order {
     fn from(natural: Natural) -> Self {
         Self::Natural(natural)
+    }
+}
+
+impl From<Number> for Order {
+    fn from(number: Number) -> Self {
+        Self::Number(number)
     }
 }
 

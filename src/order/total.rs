@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
+use super::natural::Natural;
 use super::table::Order;
-use super::{LAST, bytes, compare_keys, complement, natural};
+use super::{LAST, bytes, compare_keys, complement, natural, spelling};
 
 impl Order {
     /// Appends a key in which the raw bytes break ties. Nothing may be appended after it.
@@ -15,10 +16,24 @@ impl Order {
         key.extend_from_slice(text);
     }
 
-    /// Appends the stored key, which sorts as that of [`Self::encode_with_text`] does.
+    /// Appends the stored key of docs/keys.md, which sorts as that of [`Self::encode_with_text`] does.
     #[inline]
     pub(crate) fn encode_total(&self, text: &[u8], key: &mut Vec<u8>) {
-        self.encode_with_text(text, key);
+        let ties_differ_in_spelling_alone = match self {
+            Self::Natural(natural) => {
+                *natural
+                    == Natural::new()
+                        .case_sensitive(natural.case_sensitive)
+                        .dirs_first(natural.dirs_first)
+            }
+            order => *order == Self::Version,
+        };
+        if ties_differ_in_spelling_alone {
+            self.encode(text, key);
+            spelling::encode(text, key);
+        } else {
+            self.encode_with_text(text, key);
+        }
     }
 
     /// Appends a key of the reverse order, ties included.

@@ -1,0 +1,280 @@
+//! The first number in a text, as people write it: `−$1,205.70`, `1.205,7 m`, `7.1e-30`.
+
+use bstr::ByteSlice;
+use icu_decimal::DecimalFormatter;
+use icu_decimal::input::Decimal;
+
+use super::LAST;
+use super::exact::{self, Exponent};
+use super::natural::{LocaleError, parse_tag};
+use super::number::split_digits;
+
+const SPACES: [&str; 4] = [" ", "\u{A0}", "\u{2009}", "\u{202F}"];
+const APOSTROPHES: [&str; 2] = ["'", "’"];
+
+/// The settings of [`Order::Number`](super::Order::Number). The decimal mark starts as a point.
+///
+/// A number that makes sense only with the other mark, such as `1,5` or `1.234,56`, is read so.
+///
+/// ```
+/// use digitsort::{Number, Sorter};
+///
+/// let mut prices = ["sold out", "$1,205.70", "-2.5", "$91.50"];
+/// Sorter::new(Number::new()).sort(&mut prices);
+/// assert_eq!(prices, ["-2.5", "$91.50", "$1,205.70", "sold out"]);
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[must_use]
+pub struct Number {
+    pub(super) decimal_comma: bool,
+}
+
+/// A number that was found.
+#[derive(Clone, Copy)]
+pub(crate) struct Reading<'a> {
+    negative: bool,
+    /// With its thousands separators.
+    whole: &'a [u8],
+    fraction: &'a [u8],
+    exponent: Exponent<'a>,
+    /// Whether it could be read only with the other decimal mark.
+    pub other_mark: bool,
+    rest: &'a [u8],
+}
+
+impl Number {
+    /// With a decimal point.
+    pub const fn new() -> Self {
+        Self { decimal_comma: false }
+    }
+
+    /// Makes the comma the decimal mark, so that a point separates thousands.
+    ///
+    /// ```
+    /// use digitsort::{Number, Sorter};
+    ///
+    /// assert!(Sorter::new(Number::new().decimal_comma(true)).compare("2,310", "1.500").is_lt());
+    /// ```
+    pub fn decimal_comma(self, decimal_comma: bool) -> Self {
+        Self { decimal_comma }
+    }
+
+    /// Takes the decimal mark of a language, given as for [`Natural::locale`](super::Natural::locale).
+    ///
+    /// # Errors
+    ///
+    /// If `tag` is not well formed.
+    ///
+    /// ```
+    /// use digitsort::Number;
+    ///
+    /// assert_eq!(Number::new().locale("de")?, Number::new().decimal_comma(true));
+    /// assert_eq!(Number::new().locale("de-CH")?, Number::new());
+    /// # Ok::<(), digitsort::LocaleError>(())
+    /// ```
+    pub fn locale(self, tag: &str) -> Result<Self, LocaleError> {
+        let formatter = DecimalFormatter::try_new(parse_tag(tag)?.into(), Default::default());
+        let mut half = Decimal::from(5);
+        half.multiply_pow10(-1);
+        Ok(self.decimal_comma(formatter.is_ok_and(|it| it.format(&half).to_string().contains(','))))
+    }
+
+    #[inline(never)]
+    pub(super) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
+        self.encode_noting(text, key);
+    }
+
+    /// Appends the key, and tells whether the number could be read only with the other mark.
+    pub(crate) fn encode_noting(&self, text: &[u8], key: &mut Vec<u8>) -> bool {
+        let reading = self.find(text);
+        match reading {
+            Some(reading) => reading.encode(key),
+            None => key.push(LAST),
+        }
+        reading.is_some_and(|reading| reading.other_mark)
+    }
+
+    /// The first number in `text`.
+    pub(crate) fn find<'a>(&self, text: &'a [u8]) -> Option<Reading<'a>> {
+        let (before, digits) = text.split_at(self.start(text)?);
+        Some(self.read(split_prefix(before).1, digits))
+    }
+
+    /// The number that is all of `text`, but for blanks, a currency symbol or `%`.
+    #[allow(dead_code)]
+    pub(crate) fn read_whole<'a>(&self, text: &'a [u8]) -> Option<Reading<'a>> {
+        let text = text.trim_ascii();
+        // Of the letters, only those of a symbol such as `US$` can start a number.
+        if text.first()?.is_ascii_alphabetic() && !text.iter().take(4).any(|&byte| byte == b'$') {
+            return None;
+        }
+        let (before, digits) = text.split_at(self.start(text)?);
+        let ([], negative) = split_prefix(before) else { return None };
+        let reading = self.read(negative, digits);
+        let is_whole = match reading.rest {
+            [] => true,
+            rest => strip_currency(rest).or(rest.strip_suffix(b"%")).is_some_and(|gap| {
+                gap.is_empty() || SPACES.iter().any(|space| gap == space.as_bytes())
+            }),
+        };
+        is_whole.then_some(reading)
+    }
+
+    /// Where the first digit is, or the mark before it, as in `.5` but not in `No.5` or `...5`.
+    fn start(&self, text: &[u8]) -> Option<usize> {
+        let digit = text.iter().position(u8::is_ascii_digit)?;
+        let is_mark = |byte: &u8| *byte == b'.' || (*byte == b',' && self.decimal_comma);
+        Some(match &text[..digit] {
+            [before @ .., mark] if is_mark(mark) => {
+                digit - usize::from(!ends_in_word(before) && !before.last().is_some_and(is_mark))
+            }
+            _ => digit,
+        })
+    }
+
+    /// Reads with its own mark, unless that stops short and the other does not.
+    fn read<'a>(&self, negative: bool, text: &'a [u8]) -> Reading<'a> {
+        let stops_short = |read: &Reading| matches!(read.rest, [b'.' | b',', b'0'..=b'9', ..]);
+        let own = Reading::new(negative, text, self.decimal_comma);
+        if stops_short(&own) {
+            let other = Reading::new(negative, text, !self.decimal_comma);
+            let has_no_digit = own.rest.len() == text.len();
+            if other.rest.len() < own.rest.len() && (has_no_digit || !stops_short(&other)) {
+                return Reading { other_mark: true, ..other };
+            }
+        }
+        own
+    }
+}
+
+impl<'a> Reading<'a> {
+    fn new(negative: bool, text: &'a [u8], decimal_comma: bool) -> Self {
+        let (mark, separator) = if decimal_comma { (",", ".") } else { (".", ",") };
+        let (whole, rest) = text.split_at(whole_len(text, separator));
+        let (fraction, rest) =
+            rest.strip_prefix(mark.as_bytes()).map_or((&[][..], rest), split_digits);
+        let (exponent, rest) = split_exponent(rest).unwrap_or((Exponent::default(), rest));
+        Self { negative, whole, fraction, exponent, other_mark: false, rest }
+    }
+
+    /// Whether it is below zero, which `-0` is not.
+    #[allow(dead_code)]
+    pub fn is_negative(&self) -> bool {
+        self.negative && self.digits().next().is_some()
+    }
+
+    /// The digits from the first that is not zero.
+    #[allow(dead_code)]
+    pub fn digits(&self) -> impl Iterator<Item = u8> + Clone + use<'a> {
+        let all = self.whole.iter().chain(self.fraction).copied().filter(u8::is_ascii_digit);
+        all.skip_while(|&digit| digit == b'0')
+    }
+
+    /// How many of [`Self::digits`] are before the point: -2 for 0.005, and 4 for 1e3. It saturates.
+    #[allow(dead_code)]
+    pub fn point(&self) -> i64 {
+        self.digits().count() as i64 - self.fraction.len() as i64 + self.exponent.saturated()
+    }
+
+    /// Appends a key that starts with neither 0 nor [`LAST`].
+    pub fn encode(&self, key: &mut Vec<u8>) {
+        if self.exponent.digits.is_empty()
+            && let Some(short) = exact::Short::of([self.whole, self.fraction])
+        {
+            return short.encode(self.negative, self.fraction.len(), key);
+        }
+        exact::encode(self.negative, self.exponent, key, |digits| {
+            digits.extend(self.whole.iter().filter(|byte| byte.is_ascii_digit()));
+            digits.extend_from_slice(self.fraction);
+            -(self.fraction.len() as i64)
+        });
+    }
+}
+
+/// The length of the whole part. It may go on in groups of three, all after the same separator, or
+/// with pairs before a last group of three, as in India: `12,34,567`.
+fn whole_len(text: &[u8], separator: &str) -> usize {
+    let (first, mut rest) = split_digits(text);
+    let mut len = first.len();
+    if rest.len() < 4 || !matches!(first, [b'1'..=b'9', ..]) || len > 3 {
+        return len;
+    }
+    let mut separators = [separator].into_iter().chain(SPACES).chain(APOSTROPHES);
+    let Some(separator) = separators.find(|it| rest.starts_with(it.as_bytes())) else { return len };
+    let mut takes_pairs = separator == "," && len < 3;
+    while let Some((group, after)) = rest.strip_prefix(separator.as_bytes()).map(split_digits) {
+        match group.len() {
+            3 => (len, takes_pairs) = (text.len() - after.len(), false),
+            2 if takes_pairs => {}
+            _ => break,
+        }
+        rest = after;
+    }
+    len
+}
+
+fn split_exponent(text: &[u8]) -> Option<(Exponent<'_>, &[u8])> {
+    let [b'e' | b'E', signed @ ..] = text else { return None };
+    let (character, len) = bstr::decode_utf8(signed);
+    let sign = character.and_then(is_minus);
+    let (digits, rest) = split_digits(if sign.is_some() { &signed[len..] } else { signed });
+    (!digits.is_empty()).then_some((Exponent { negative: sign == Some(true), digits }, rest))
+}
+
+/// Takes `-`, `$`, `-$` or `$-` off the end of the text before a number. Returns what is left, and
+/// whether the number is negative.
+fn split_prefix(text: &[u8]) -> (&[u8], bool) {
+    let before_currency = |text| {
+        let unspaced = SPACES.iter().find_map(|space| <[u8]>::strip_suffix(text, space.as_bytes()));
+        strip_currency(unspaced.unwrap_or(text)).unwrap_or(text)
+    };
+    if text.is_empty() {
+        return (text, false);
+    }
+    if let Some((before, negative)) = strip_sign(text) {
+        return (before_currency(before), negative);
+    }
+    let before = before_currency(text);
+    strip_sign(before).unwrap_or((before, false))
+}
+
+/// A sign after a letter is a hyphen, as in `run-2`.
+fn strip_sign(text: &[u8]) -> Option<(&[u8], bool)> {
+    let (before, last) = split_last(text)?;
+    let negative = is_minus(last)?;
+    (!ends_in_word(before)).then_some((before, negative))
+}
+
+/// A dollar sign may have up to three capitals before it, as in `R$`.
+fn strip_currency(text: &[u8]) -> Option<&[u8]> {
+    let (before, last) = split_last(text).filter(|&(_, last)| is_currency(last))?;
+    let capitals = before.iter().rev().take(3).take_while(|byte| byte.is_ascii_uppercase());
+    Some(&before[..before.len() - if last == '$' { capitals.count() } else { 0 }])
+}
+
+fn split_last(text: &[u8]) -> Option<(&[u8], char)> {
+    let (start, _, last) = text.char_indices().next_back()?;
+    Some((&text[..start], last))
+}
+
+/// `None` for what is no sign at all.
+fn is_minus(character: char) -> Option<bool> {
+    matches!(character, '+' | '-' | '−' | '–').then_some(character != '+')
+}
+
+// Stored keys depend on the two sets below, so they are spelled out and follow no Unicode version.
+
+fn is_currency(character: char) -> bool {
+    matches!(character, '$' | '¢'..='¥' | '֏' | '\u{60B}' | '৳' | '฿' | '៛' | '\u{20A0}'..='\u{20CF}')
+        || matches!(character, '\u{FDFC}' | '＄' | '￠' | '￡' | '￥' | '￦')
+}
+
+/// Beyond ASCII, all but currency symbols and the main blocks of punctuation count as letters.
+fn ends_in_word(text: &[u8]) -> bool {
+    split_last(text).is_some_and(|(_, last)| match last {
+        '\0'..='¿' | '\u{2000}'..='\u{2BFF}' | '\u{3000}'..='\u{3003}' | '（' | '，' | '：' => {
+            last.is_ascii_alphabetic()
+        }
+        _ => !is_currency(last),
+    })
+}

@@ -1,0 +1,62 @@
+//! By the IP address that a text starts with: `192.0.2.0/24`, `192.0.2.7:80`, `[2001:db8::1]:443`.
+
+use std::net::{Ipv4Addr, Ipv6Addr};
+
+use super::natural::Natural;
+use super::{LAST, bytes, split_while};
+
+const V4: u8 = 4;
+const V6: u8 = 6;
+
+// What follows an address, lowest first.
+const NOTHING: u8 = 0;
+const PREFIX_LENGTH: u8 = 1;
+const PORT: u8 = 2;
+
+#[inline(never)]
+pub(super) fn encode(text: &[u8], key: &mut Vec<u8>) {
+    let in_word = |byte: &u8| !byte.is_ascii_whitespace() && !matches!(byte, b',' | b';');
+    let (word, start) = (split_while(text.trim_ascii_start(), in_word).0, key.len());
+    if str::from_utf8(word).ok().and_then(|word| encode_address(word, key)).is_none() {
+        key.truncate(start);
+        key.push(LAST);
+        Natural::new().encode(text, key);
+        bytes::encode(text, key);
+    }
+}
+
+/// Fails, perhaps after part of a key, if `word` is not an address and no more.
+fn encode_address(word: &str, key: &mut Vec<u8>) -> Option<()> {
+    let split_before = |ends: &[char]| word.split_at(word.find(ends).unwrap_or(word.len()));
+    let (address, rest) = split_before(&['/', ':']);
+    if let Ok(address) = address.parse::<Ipv4Addr>() {
+        key.push(V4);
+        key.extend(address.octets());
+        return encode_suffix(rest, 32, key);
+    }
+    let (address, rest) = match word.strip_prefix('[') {
+        Some(bracketed) => bracketed.split_once(']')?,
+        None => split_before(&['/']),
+    };
+    let (address, zone) = address.split_once('%').unwrap_or((address, ""));
+    key.push(V6);
+    key.extend(address.parse::<Ipv6Addr>().ok()?.octets());
+    encode_suffix(rest, 128, key)?;
+    bytes::encode(zone.as_bytes(), key);
+    Some(())
+}
+
+fn encode_suffix(text: &str, bits: u8, key: &mut Vec<u8>) -> Option<()> {
+    match text.as_bytes() {
+        [] => key.push(NOTHING),
+        [b'/', b'0'..=b'9', ..] => {
+            key.extend([PREFIX_LENGTH, text[1..].parse().ok().filter(|&len| len <= bits)?]);
+        }
+        [b':', b'0'..=b'9', ..] => {
+            key.push(PORT);
+            key.extend(text[1..].parse::<u16>().ok()?.to_be_bytes());
+        }
+        _ => return None,
+    }
+    Some(())
+}
