@@ -9,21 +9,26 @@
 //! | To | Use |
 //! |---|---|
 //! | compare or sort strings, bytes or paths | [`compare`], [`sort`] |
-//! | sort anything that has a name | [`sort_by_name`] |
-//! | compare the same names again and again | [`SortKey`] |
-//! | choose another order, or limit the threads | [`Sorter`], [`Order`], [`Natural`] |
+//! | sort anything that has a name | [`sort_by_name`], [`sort_by_cached_name`], [`argsort`] |
+//! | keep names in order in a map, or derive `Ord` | [`Ordered`] |
+//! | compare the same names again and again, or index them in a database | [`SortKey`], [`KeyColumn`] |
+//! | choose another order, reverse it, or limit the threads | [`Sorter`], [`Order`], [`Natural`] |
 //! | solve the two tasks on numbers | [`chains`], [`digits`] |
 //!
 //! Numbers may have any length, and text need not be valid UTF-8. Nothing here prints, exits or
 //! panics on any input. The default `cli` feature only builds the command: turn it off with
-//! `default-features = false`.
+//! `default-features = false`. The `serde` feature lets [`Order`] and [`Ordered`] be stored.
 
 // What only the command uses of the library's folders is checked in the build that has it.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 mod engine;
+mod key;
 mod name;
 mod order;
+mod ordered;
+#[cfg(feature = "serde")]
+mod serialize;
 mod sorter;
 mod tasks;
 
@@ -49,9 +54,11 @@ mod system;
 use std::cmp::Ordering;
 
 pub use engine::memory::OutOfMemory;
+pub use key::{KeyColumn, SortKey};
 pub use name::Name;
 pub use order::{LocaleError, Natural, Number, Order, OrderError, Switch};
-pub use sorter::{SortKey, Sorter};
+pub use ordered::Ordered;
+pub use sorter::Sorter;
 pub use tasks::{chains, digits};
 
 /// Compares two names in the natural order. Only identical names are equal.
@@ -86,7 +93,7 @@ pub fn sort<T: Name>(names: &mut [T]) {
 /// Sorts items by a name in each, at the cost of [`sort`]. Items with one name keep their order.
 ///
 /// `name` is called once for each item. For a name that has to be computed, use
-/// [`sort_by_cached_key`](slice::sort_by_cached_key) with a [`SortKey`].
+/// [`sort_by_cached_name`].
 ///
 /// ```
 /// let mut scores = [("round 10", 3), ("round 2", 8), ("round 2", 5)];
@@ -95,6 +102,28 @@ pub fn sort<T: Name>(names: &mut [T]) {
 /// ```
 pub fn sort_by_name<T, N: Name + ?Sized>(items: &mut [T], name: impl FnMut(&T) -> &N) {
     Sorter::default().sort_by_name(items, name);
+}
+
+/// Sorts items by a name that is computed once for each, and kept until the sort ends.
+///
+/// ```
+/// let mut entries: Vec<_> = std::fs::read_dir("src")?.collect::<Result<_, _>>()?;
+/// digitsort::sort_by_cached_name(&mut entries, |entry| entry.file_name());
+/// assert_eq!(entries[0].file_name(), "cases");
+/// # Ok::<(), std::io::Error>(())
+/// ```
+pub fn sort_by_cached_name<T, N: Name>(items: &mut [T], name: impl FnMut(&T) -> N) {
+    Sorter::default().sort_by_cached_name(items, name);
+}
+
+/// The indices of the names in the natural order, at the cost of [`sort`]. Those of identical names
+/// rise.
+///
+/// ```
+/// assert_eq!(digitsort::argsort(&["b", "a10", "a9", "b"]), [2, 1, 0, 3]);
+/// ```
+pub fn argsort(names: &[impl Name]) -> Vec<usize> {
+    Sorter::default().argsort(names)
 }
 
 #[cfg(doctest)]

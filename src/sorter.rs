@@ -1,13 +1,14 @@
 //! Sorting slices in a chosen order.
 
 use std::cmp::Ordering;
-use std::fmt;
 use std::num::NonZeroUsize;
-use std::ops::Range;
 
+use crate::engine::memory::{self, OutOfMemory};
 use crate::engine::parallel::Threads;
-use crate::engine::{Engine, LineId, Lines, memory};
-use crate::{Name, Order};
+use crate::engine::{Engine, Names};
+use crate::key::{KeyColumn, SortKey};
+use crate::name::Name;
+use crate::order::Order;
 
 /// Compares and sorts in one [`Order`].
 ///
@@ -27,13 +28,14 @@ use crate::{Name, Order};
 #[must_use]
 pub struct Sorter {
     order: Order,
+    reverse: bool,
     engine: Engine,
 }
 
 impl Sorter {
     /// A sorter that uses every core for large slices.
     pub fn new(order: impl Into<Order>) -> Self {
-        Self { order: order.into(), engine: Engine::default() }
+        Self { order: order.into(), ..Self::default() }
     }
 
     /// Limits the threads of a sort, the calling one included. Zero means one for each core.
@@ -42,16 +44,26 @@ impl Sorter {
         self
     }
 
-    /// Compares two names, in time and memory linear in their lengths.
-    pub fn compare(&self, a: &(impl Name + ?Sized), b: &(impl Name + ?Sized)) -> Ordering {
-        self.order.compare(a.name_bytes(), b.name_bytes())
+    /// Turns the order round, for sorts, comparisons and keys. Identical names still keep their
+    /// places, as they would not if the result were reversed.
+    ///
+    /// ```
+    /// let mut scores = [("round 2", 8), ("round 10", 3), ("round 2", 5)];
+    /// digitsort::Sorter::default().reverse(true).sort_by_name(&mut scores, |score| score.0);
+    /// assert_eq!(scores, [("round 10", 3), ("round 2", 8), ("round 2", 5)]);
+    /// ```
+    pub fn reverse(self, reverse: bool) -> Self {
+        Self { reverse, ..self }
     }
 
-    /// The key of a name, in time and memory linear in its length.
-    pub fn key(&self, name: &(impl Name + ?Sized)) -> SortKey {
-        let mut key = Vec::new();
-        self.order.encode_total(name.name_bytes(), &mut key);
-        SortKey(key.as_slice().into())
+    /// Compares two names, in time and memory linear in their lengths.
+    #[inline]
+    pub fn compare(&self, a: &(impl Name + ?Sized), b: &(impl Name + ?Sized)) -> Ordering {
+        if self.reverse {
+            self.order.compare_reversed(a.name_bytes(), b.name_bytes())
+        } else {
+            self.order.compare(a.name_bytes(), b.name_bytes())
+        }
     }
 
     /// Sorts names, at the cost that [`sort`](crate::sort) states.
@@ -65,40 +77,100 @@ impl Sorter {
         items: &mut [T],
         mut name: impl FnMut(&T) -> &N,
     ) {
-        let sorted = memory::large_vec(items.len()).and_then(|mut names| {
-            names.extend(items.iter().map(|item| name(item).name_bytes()));
-            self.sorted_indices(&names)
-        });
-        sorted
-            .and_then(|sources| memory::permute(items, &sources))
-            .unwrap_or_else(|error| error.raise());
+        let sources = self.sorted_indices(items.iter().map(|item| name(item).name_bytes()));
+        or_raise(memory::permute(items, &or_raise(sources)));
     }
 
-    fn sorted_indices(&self, names: &[&[u8]]) -> Result<Vec<usize>, memory::OutOfMemory> {
-        let encode = |name: &[u8], key: &mut Vec<u8>| self.order.encode_total(name, key);
+    /// Sorts items by a name that is computed, as
+    /// [`sort_by_cached_name`](crate::sort_by_cached_name) does.
+    pub fn sort_by_cached_name<T, N: Name>(&self, items: &mut [T], name: impl FnMut(&T) -> N) {
+        let sources = self.argsort(&items.iter().map(name).collect::<Vec<_>>());
+        or_raise(memory::permute(items, &sources));
+    }
+
+    /// The indices of the names in sorted order, as [`argsort`](crate::argsort) gives them.
+    pub fn argsort(&self, names: &[impl Name]) -> Vec<usize> {
+        or_raise(self.try_argsort(names))
+    }
+
+    /// Like [`argsort`](Self::argsort), for a program that must outlive a lack of memory.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses one of the buffers that grow with the number of names.
+    ///
+    /// ```
+    /// assert_eq!(digitsort::Sorter::default().try_argsort(&["b", "a10", "a9"])?, [2, 1, 0]);
+    /// # Ok::<(), digitsort::OutOfMemory>(())
+    /// ```
+    pub fn try_argsort(&self, names: &[impl Name]) -> Result<Vec<usize>, OutOfMemory> {
+        self.sorted_indices(names.iter().map(Name::name_bytes))
+    }
+
+    /// The key of a name, in time and memory linear in its length.
+    pub fn key(&self, name: &(impl Name + ?Sized)) -> SortKey {
+        let mut key = Vec::new();
+        self.append_key(name, &mut key);
+        SortKey(key.as_slice().into())
+    }
+
+    /// Appends the bytes of a name's [key](Self::key), so that one buffer can serve many names.
+    ///
+    /// ```
+    /// let (sorter, mut bytes) = (digitsort::Sorter::default(), Vec::new());
+    /// sorter.append_key("a9", &mut bytes);
+    /// assert_eq!(bytes, sorter.key("a9").as_bytes());
+    /// ```
+    pub fn append_key(&self, name: &(impl Name + ?Sized), bytes: &mut Vec<u8>) {
+        if self.reverse {
+            self.order.encode_reversed(name.name_bytes(), bytes);
+        } else {
+            self.order.encode_total(name.name_bytes(), bytes);
+        }
+    }
+
+    /// The [keys](Self::key) of many names in one buffer, made on every core if there are many.
+    ///
+    /// ```
+    /// let keys = digitsort::Sorter::default().keys(&["a10", "a9"]);
+    /// assert!(keys.get(0) > keys.get(1));
+    /// ```
+    pub fn keys(&self, names: &[impl Name + Sync]) -> KeyColumn {
+        or_raise(self.try_keys(names))
+    }
+
+    /// Like [`keys`](Self::keys), for a program that must outlive a lack of memory.
+    ///
+    /// # Errors
+    ///
+    /// If the system refuses one of the buffers that grow with the number of names.
+    pub fn try_keys(&self, names: &[impl Name + Sync]) -> Result<KeyColumn, OutOfMemory> {
+        KeyColumn::new(names, self.engine.threads, |name, bytes| self.append_key(name, bytes))
+    }
+
+    fn sorted_indices<'a>(
+        &self,
+        names: impl ExactSizeIterator<Item = &'a [u8]>,
+    ) -> Result<Vec<usize>, OutOfMemory> {
+        let mut slices = memory::large_vec(names.len())?;
+        slices.extend(names);
+        self.run_engine(&slices)
+    }
+
+    /// Not generic, so that the engine is compiled once, and here.
+    fn run_engine(&self, names: &[&[u8]]) -> Result<Vec<usize>, OutOfMemory> {
+        let encode = |name: &[u8], key: &mut Vec<u8>| match self.reverse {
+            true => self.order.encode_reversed(name, key),
+            false => self.order.encode_with_text(name, key),
+        };
         let mut indices = memory::large_vec(names.len())?;
         self.engine.sort(&Names::new(names), &encode, |piece| {
             indices.extend_from_slice(piece);
-            Ok::<_, memory::OutOfMemory>(())
+            Ok::<_, OutOfMemory>(())
         })?;
         Ok(indices)
     }
 }
-
-/// A name's place in an order. Keys compare as their names do, at the speed of `memcmp`.
-///
-/// Compare only keys of the same order. A key cannot be stored, since its bytes may change between
-/// releases.
-///
-/// ```
-/// use std::collections::BTreeMap;
-/// use digitsort::SortKey;
-///
-/// let pages = BTreeMap::from([(SortKey::new("p10"), "last"), (SortKey::new("p9"), "first")]);
-/// assert!(pages.values().eq(&["first", "last"]));
-/// ```
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SortKey(Box<[u8]>);
 
 impl SortKey {
     /// The key of a name in the natural order, in time and memory linear in its length.
@@ -107,46 +179,6 @@ impl SortKey {
     }
 }
 
-impl fmt::Debug for SortKey {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.debug_struct("SortKey").finish_non_exhaustive()
-    }
-}
-
-/// A slice of names, as the engine sees it. It sorts to their indices.
-pub(crate) struct Names<'a> {
-    names: &'a [&'a [u8]],
-    bytes: usize,
-}
-
-impl<'a> Names<'a> {
-    pub fn new(names: &'a [&'a [u8]]) -> Self {
-        Self { names, bytes: names.iter().fold(0, |sum, name| sum.saturating_add(name.len())) }
-    }
-}
-
-impl Lines for Names<'_> {
-    type Output = usize;
-
-    fn count(&self) -> usize {
-        self.names.len()
-    }
-
-    fn bytes(&self) -> usize {
-        self.bytes
-    }
-
-    fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId> {
-        // The names may lie anywhere in memory, and are about to be read.
-        indices.map(|index| index as LineId).inspect(|&id| memory::prefetch(self.get(id)))
-    }
-
-    #[inline]
-    fn get(&self, id: LineId) -> &[u8] {
-        self.names[id as usize]
-    }
-
-    fn append(&self, ids: &[LineId], output: &mut Vec<usize>) {
-        output.extend(ids.iter().map(|&id| id as usize));
-    }
+fn or_raise<T>(result: Result<T, OutOfMemory>) -> T {
+    result.unwrap_or_else(|error| error.raise())
 }

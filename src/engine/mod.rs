@@ -11,6 +11,7 @@
 mod bucket;
 mod keys;
 pub(crate) mod memory;
+mod names;
 pub(crate) mod parallel;
 mod partition;
 mod splitters;
@@ -23,6 +24,7 @@ use std::ops::Range;
 
 use bucket::BucketSorter;
 use memory::OutOfMemory;
+pub(crate) use names::Names;
 use parallel::Threads;
 use partition::Partition;
 use splitters::Splitters;

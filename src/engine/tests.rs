@@ -9,7 +9,6 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 
 use super::*;
-use crate::sorter::Names;
 
 pub(crate) fn engines() -> impl Strategy<Value = Engine> {
     (1..6_usize, any::<bool>(), 1..60_usize, 1..50_usize, 1..120_usize).prop_map(

@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use digitsort::{Natural, SortKey, Sorter};
+use digitsort::{Natural, Order, Ordered, SortKey, Sorter};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::strategy::ValueTree;
@@ -98,6 +98,65 @@ fn large_slices_sort_stably_on_any_number_of_threads() {
     }
 }
 
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn every_way_to_sort_agrees_with_compare(names in vec(name(), 0..30), reverse: bool) {
+        let names = [&names[..], &names].concat();
+        for order in Order::all() {
+            let sorter = Sorter::new(order).reverse(reverse);
+            let mut expected: Vec<_> = (0..names.len()).collect();
+            expected.sort_by(|&a, &b| sorter.compare(&names[a], &names[b]));
+            prop_assert_eq!(&sorter.argsort(&names), &expected);
+
+            let [mut by_name, mut by_key] = [(); 2].map(|()| Vec::from_iter(0..names.len()));
+            sorter.sort_by_cached_name(&mut by_name, |&index| names[index].clone());
+            by_key.sort_by_key(|&index| sorter.key(&names[index]));
+            prop_assert_eq!([&by_name, &by_key], [&expected; 2]);
+        }
+    }
+
+    #[test]
+    fn reversed_and_wrapped_names_agree_with_the_naive_order(a in name(), b in name()) {
+        let expected = naive::key(&a, Switches::default()).cmp(&naive::key(&b, Switches::default()));
+        prop_assert_eq!(Sorter::default().reverse(true).compare(&a, &b), expected.reverse());
+        prop_assert_eq!(Ordered(a).cmp(&Ordered(b)), expected);
+    }
+}
+
+#[test]
+fn a_column_has_each_name_s_key() {
+    let names: Vec<_> = (0..20_000).map(|number| format!("n{number}")).collect();
+    let keys: Vec<_> = names.iter().map(SortKey::new).collect();
+    let column = Sorter::default().threads(2).keys(&names);
+    assert!(column.iter().eq(keys.iter().map(SortKey::as_bytes)));
+    assert_eq!((column.get(names.len()), column.get(usize::MAX)), (None, None));
+}
+
+#[test]
+fn a_lack_of_memory_can_be_an_error() {
+    // Empty names take no memory, so there can be more of them than any machine could sort.
+    let names = [[0_u8; 0]; usize::MAX / 64];
+    assert!(Sorter::default().try_argsort(&names).is_err());
+    assert!(Sorter::default().try_keys(&names).is_err());
+}
+
+#[test]
+fn wrapped_paths_are_equal_only_if_the_order_says_so() {
+    assert_ne!(Ordered(std::path::Path::new("a/b")), Ordered(std::path::Path::new("a//b")));
+}
+
+#[cfg(feature = "serde")]
+#[test]
+fn orders_and_wrapped_names_are_stored_as_text() {
+    let json = r#"["natural,decimal","a9"]"#;
+    let values = (Order::from(Natural::new().decimal(true)), Ordered("a9"));
+    assert_eq!(serde_json::to_string(&values).unwrap(), json);
+    assert_eq!(serde_json::from_str::<(Order, Ordered<&str>)>(json).unwrap(), values);
+    assert!(serde_json::from_str::<Order>(r#""unheard-of""#).is_err());
+}
+
 #[test]
 fn numbers_of_a_million_digits_compare_by_value() {
     let mut names = [
@@ -137,8 +196,12 @@ proptest! {
 
     #[test]
     fn comparing_ascii_allocates_nothing(a in "[01aA./ ]{0,12}", b in "[01aA./ ]{0,12}") {
+        let [usual, version] = [Order::default(), Order::Version].map(Sorter::new);
+        // An order that builds keys keeps their buffer.
+        let _ = version.compare(&"1a".repeat(50), &"1a".repeat(50));
         let before = ALLOCATIONS.get();
-        std::hint::black_box(digitsort::compare(&a, &b));
+        std::hint::black_box((digitsort::compare(&a, &b), usual.compare(&a, &b)));
+        let _ = std::hint::black_box(version.compare(&a, &b));
         prop_assert_eq!(ALLOCATIONS.get(), before);
     }
 }
