@@ -2,15 +2,48 @@
 //! `docs/performance.md` gives the method.
 
 #[cfg(unix)]
+mod as_sort;
+#[cfg(unix)]
+mod bench;
+#[cfg(unix)]
+mod chains;
+#[cfg(unix)]
 mod chart;
 #[cfg(unix)]
-mod commands;
+mod folders;
 #[cfg(unix)]
 mod inputs;
 #[cfg(unix)]
 mod library;
 #[cfg(unix)]
+mod lines;
+#[cfg(unix)]
 mod measure;
+#[cfg(unix)]
+mod tables;
+
+#[cfg(unix)]
+use bench::Bench;
+
+#[cfg(unix)]
+type Section = fn(&mut Bench) -> anyhow::Result<()>;
+
+#[cfg(unix)]
+const SECTIONS: [(&str, Section); 13] = [
+    ("lines", Bench::lines),
+    ("pipes", Bench::pipes),
+    ("listing", Bench::listing),
+    ("fields", Bench::fields),
+    ("unicode", Bench::unicode),
+    ("sizes", Bench::sizes),
+    ("spill", Bench::spill),
+    ("as-sort", as_sort::run),
+    ("tables", tables::run),
+    ("chains", chains::run),
+    ("folders", folders::run),
+    ("library", |_| library::run()),
+    ("others", Bench::others),
+];
 
 #[cfg(unix)]
 fn main() -> anyhow::Result<()> {
@@ -22,12 +55,12 @@ fn main() -> anyhow::Result<()> {
         return measure::run_as_helper(command);
     }
 
-    let names = commands::SECTIONS.map(|(name, _)| name);
+    let names = SECTIONS.map(|(name, _)| name);
     if let Some(unknown) = arguments.iter().find(|argument| !names.contains(&argument.as_str())) {
         anyhow::bail!("there is no section {unknown:?}, only {}", names.join(", "));
     }
-    let mut bench = commands::Bench::new()?;
-    for (name, section) in commands::SECTIONS {
+    let mut bench = Bench::new()?;
+    for (name, section) in SECTIONS {
         if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
             println!("\n## {name}");
             section(&mut bench)?;

@@ -1,67 +1,15 @@
-//! The sections of the benchmark. Each checks digitsort's output before it times anything.
+//! Sorting lines. Each section checks digitsort's output before it times anything.
 
 use std::hash::{BuildHasher, RandomState};
-use std::path::Path;
 use std::time::Duration;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
+use crate::bench::{Bench, DIGITSORT, LINES, check_same, output_of, report, time, words};
 use crate::inputs::{self, WORKLOADS};
-use crate::measure::{self, Cost};
-use crate::{chart, library};
-
-const DIGITSORT: &str = env!("CARGO_BIN_EXE_digitsort");
-const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
-const LINES: usize = 2_000_000;
-
-type Section = fn(&mut Bench) -> Result<()>;
-
-pub const SECTIONS: [(&str, Section); 11] = [
-    ("lines", Bench::lines),
-    ("pipes", Bench::pipes),
-    ("listing", Bench::listing),
-    ("fields", Bench::fields),
-    ("unicode", Bench::unicode),
-    ("sizes", Bench::sizes),
-    ("spill", Bench::spill),
-    ("chains", Bench::chains),
-    ("folder", Bench::folder),
-    ("library", |_| library::run()),
-    ("others", Bench::others),
-];
-
-pub struct Bench {
-    gnu_sort: String,
-    folder: tempfile::TempDir,
-    bars: Vec<(String, f64)>,
-}
-
-/// Splits a command line as a shell would.
-fn words(line: &str) -> Vec<String> {
-    shlex::split(line).expect("the quotes are closed")
-}
-
-fn output_of(line: &str) -> Result<Vec<u8>> {
-    let output =
-        measure::command(&words(line)).output().with_context(|| format!("cannot run {line}"))?;
-    ensure!(output.status.success(), "{line}: {}", output.stderr.as_bstr());
-    Ok(output.stdout)
-}
-
-fn time<const N: usize>(lines: [String; N]) -> Result<[Cost; N]> {
-    let costs = measure::side_by_side(&lines.map(|line| words(&line)))?;
-    Ok(std::array::from_fn(|index| costs[index]))
-}
-
-/// Prints one comparison, and returns how many times as fast digitsort is.
-fn report(label: &str, ours: Cost, peer_name: &str, peer: Cost) -> f64 {
-    let ratio = peer.seconds / ours.seconds;
-    let cost = |cost: Cost| format!("{:>9.1} ms {:>5.0} MB", 1e3 * cost.seconds, cost.megabytes);
-    println!("{label:<26}{}   {peer_name:<16}{}  {ratio:>6.2}x", cost(ours), cost(peer));
-    ratio
-}
+use crate::measure;
 
 /// Checks that the output has the lines of `file`, in the order that `compare` gives.
 fn check_natural(file: &str) -> Result<()> {
@@ -77,60 +25,7 @@ fn check_natural(file: &str) -> Result<()> {
     Ok(())
 }
 
-fn check_same(ours: &str, peer: &str) -> Result<()> {
-    ensure!(output_of(ours)? == output_of(peer)?, "the output of {ours} is not that of {peer}");
-    Ok(())
-}
-
 impl Bench {
-    pub fn new() -> Result<Self> {
-        let gnu_sort = env::var("DIGITSORT_GNU_SORT").unwrap_or_else(|_| "sort".to_owned());
-        let version = output_of(&format!("'{gnu_sort}' --version"))?;
-        let cores = std::thread::available_parallelism()?;
-        println!(
-            "{}, {cores} cores, seed {}",
-            version.lines().next().unwrap_or_default().as_bstr(),
-            inputs::SEED
-        );
-        println!(
-            "Each row: digitsort's time and peak memory, a peer's, and the ratio of the times."
-        );
-        Ok(Self { gnu_sort, folder: tempfile::tempdir_in(SCRATCH)?, bars: Vec::new() })
-    }
-
-    pub fn draw_chart(&self) -> Result<()> {
-        if !self.bars.is_empty() {
-            let path = Path::new(SCRATCH).join("performance.svg");
-            fs::write(&path, chart::draw("Times as fast as GNU sort", &self.bars))?;
-            println!("\nThe chart is {}", path.display());
-        }
-        Ok(())
-    }
-
-    fn path(&self, name: &str) -> String {
-        self.folder.path().join(name).to_string_lossy().into_owned()
-    }
-
-    /// Syncs the file, so that writing it back does not disturb a timing.
-    fn save(&self, text: String) -> Result<String> {
-        let path = self.path("input");
-        fs::write(&path, text + "\n")?;
-        fs::File::open(&path)?.sync_all()?;
-        Ok(path)
-    }
-
-    fn input(&self, name: &str, count: usize) -> Result<String> {
-        self.save(inputs::lines(name, count).join("\n"))
-    }
-
-    fn ours(flags: &str, file: &str) -> String {
-        format!("'{DIGITSORT}' {flags} '{file}'")
-    }
-
-    fn gnu(&self, flags: &str, file: &str) -> String {
-        format!("'{}' {flags} '{file}'", self.gnu_sort)
-    }
-
     /// The natural order against `sort -V`.
     fn natural(&mut self, label: &str, file: &str) -> Result<()> {
         check_natural(file)?;
@@ -139,7 +34,7 @@ impl Bench {
         Ok(())
     }
 
-    fn lines(&mut self) -> Result<()> {
+    pub fn lines(&mut self) -> Result<()> {
         let mut products = [1.0, 1.0];
         for name in WORKLOADS {
             let file = self.input(name, LINES)?;
@@ -175,7 +70,7 @@ impl Bench {
         Ok(())
     }
 
-    fn pipes(&mut self) -> Result<()> {
+    pub fn pipes(&mut self) -> Result<()> {
         for name in WORKLOADS {
             let file = self.input(name, LINES)?;
             let piped = |middle: &str| format!("sh -c \"cat '{file}' | {middle} cat\"");
@@ -190,14 +85,14 @@ impl Bench {
         Ok(())
     }
 
-    fn listing(&mut self) -> Result<()> {
+    pub fn listing(&mut self) -> Result<()> {
         let found = std::process::Command::new("find").arg("/usr").output()?.stdout;
         let lines = inputs::shuffled(found.to_str_lossy().lines().map(str::to_owned).collect());
         println!("{} lines", lines.len());
         self.natural("find /usr, shuffled", &self.save(lines.join("\n"))?)
     }
 
-    fn fields(&mut self) -> Result<()> {
+    pub fn fields(&mut self) -> Result<()> {
         let file = self.input("bed", LINES)?;
         let commands = [Self::ours("-k1,1V -k2,2n", &file), self.gnu("-k1,1V -k2,2n", &file)];
         check_same(&commands[0], &commands[1])?;
@@ -206,7 +101,7 @@ impl Bench {
         Ok(())
     }
 
-    fn unicode(&mut self) -> Result<()> {
+    pub fn unicode(&mut self) -> Result<()> {
         for name in ["latvian", "hungarian", "chinese"] {
             self.natural(name, &self.input(name, LINES)?)?;
         }
@@ -218,7 +113,7 @@ impl Bench {
         Ok(())
     }
 
-    fn sizes(&mut self) -> Result<()> {
+    pub fn sizes(&mut self) -> Result<()> {
         let file = self.input("paths", 10)?;
         check_natural(&file)?;
         let [ours, gnu] = time([Self::ours("", &file), self.gnu("-V", &file)])?;
@@ -235,7 +130,7 @@ impl Bench {
     }
 
     /// GNU sort takes minutes here, so it runs once.
-    fn spill(&mut self) -> Result<()> {
+    pub fn spill(&mut self) -> Result<()> {
         let file = self.input("paths", 10 * LINES)?;
         let piped = format!("sh -c \"cat '{file}' | '{DIGITSORT}' -S 100M\"");
         let commands = [Self::ours("-S 100M", &file), piped];
@@ -250,55 +145,8 @@ impl Bench {
         Ok(())
     }
 
-    fn chains(&mut self) -> Result<()> {
-        let usual_source = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/compare/chains.cpp");
-        let source = env::var("DIGITSORT_CHAINS_CPP").unwrap_or_else(|_| usual_source.to_owned());
-        let baseline = self.path("baseline");
-        if let Err(error) = output_of(&format!("c++ -O2 -o '{baseline}' '{source}'")) {
-            println!("skipped: {error}");
-            return Ok(());
-        }
-        for count in [200_000, 10_000_000] {
-            for name in ["integers", "short-chains"] {
-                let file =
-                    self.save(format!("{count}\n{}", inputs::lines(name, count).join(" ")))?;
-                let commands = [format!("'{DIGITSORT}' solve chains"), format!("'{baseline}'")]
-                    .map(|program| format!("sh -c \"exec {program} < '{file}'\""));
-                check_same(&commands[0], &commands[1])?;
-                let [ours, usual] = time(commands)?;
-                report(&format!("{name}, {count}"), ours, "segment tree", usual);
-            }
-        }
-        Ok(())
-    }
-
-    fn folder(&mut self) -> Result<()> {
-        let mut plans = Vec::new();
-        for files in [10_000, 100_000] {
-            let folder = self.path(&format!("tests{files}"));
-            fs::create_dir(&folder)?;
-            for file in 0..files {
-                fs::write(
-                    format!("{folder}/case{}.{}", file / 2 + 1, ["in", "out"][file % 2]),
-                    "",
-                )?;
-            }
-            let list = Self::ours("cases list", &folder);
-            ensure!(
-                output_of(&list)?.contains_str(format!("{} tests, 0 problems", files / 2)),
-                "tests were missed"
-            );
-            let [ours, find] = time([list, format!("find '{folder}' -printf '%s %p\\n'")])?;
-            report(&format!("list, {files} files"), ours, "find", find);
-            plans.push(Self::ours("cases renumber --start 2", &folder));
-        }
-        let [small, large] = time([plans[0].clone(), plans[1].clone()])?;
-        report("plan, 10000 files", small, "10 times as many", large);
-        Ok(())
-    }
-
     /// These are slow or differ in small ways, so each runs once, and its output is not compared.
-    fn others(&mut self) -> Result<()> {
+    pub fn others(&mut self) -> Result<()> {
         let program =
             |variable, usual: &str| env::var(variable).unwrap_or_else(|_| usual.to_owned());
         let peers = [

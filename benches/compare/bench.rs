@@ -1,0 +1,101 @@
+//! What every section needs: a scratch folder, command lines, checks and a report.
+
+use std::path::Path;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use bstr::ByteSlice;
+
+use crate::measure::{self, Cost};
+use crate::{chart, inputs};
+
+pub const DIGITSORT: &str = env!("CARGO_BIN_EXE_digitsort");
+const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
+pub const LINES: usize = 2_000_000;
+
+pub struct Bench {
+    pub gnu_sort: String,
+    folder: tempfile::TempDir,
+    /// The ratios that the chart shows.
+    pub bars: Vec<(String, f64)>,
+}
+
+/// Splits a command line as a shell would.
+pub fn words(line: &str) -> Vec<String> {
+    shlex::split(line).expect("the quotes are closed")
+}
+
+pub fn output_of(line: &str) -> Result<Vec<u8>> {
+    let output =
+        measure::command(&words(line)).output().with_context(|| format!("cannot run {line}"))?;
+    ensure!(output.status.success(), "{line}: {}", output.stderr.as_bstr());
+    Ok(output.stdout)
+}
+
+pub fn time<const N: usize>(lines: [String; N]) -> Result<[Cost; N]> {
+    let costs = measure::side_by_side(&lines.map(|line| words(&line)))?;
+    Ok(std::array::from_fn(|index| costs[index]))
+}
+
+/// Prints one comparison, and returns how many times as fast digitsort is.
+pub fn report(label: &str, ours: Cost, peer_name: &str, peer: Cost) -> f64 {
+    let ratio = peer.seconds / ours.seconds;
+    let cost = |cost: Cost| format!("{:>9.1} ms {:>5.0} MB", 1e3 * cost.seconds, cost.megabytes);
+    println!("{label:<26}{}   {peer_name:<16}{}  {ratio:>6.2}x", cost(ours), cost(peer));
+    ratio
+}
+
+pub fn check_same(ours: &str, peer: &str) -> Result<()> {
+    ensure!(output_of(ours)? == output_of(peer)?, "the output of {ours} is not that of {peer}");
+    Ok(())
+}
+
+impl Bench {
+    pub fn new() -> Result<Self> {
+        let gnu_sort = env::var("DIGITSORT_GNU_SORT").unwrap_or_else(|_| "sort".to_owned());
+        let version = output_of(&format!("'{gnu_sort}' --version"))?;
+        let cores = std::thread::available_parallelism()?;
+        println!(
+            "{}, {cores} cores, seed {}",
+            version.lines().next().unwrap_or_default().as_bstr(),
+            inputs::SEED
+        );
+        println!(
+            "Each row: digitsort's time and peak memory, a peer's, and the ratio of the times."
+        );
+        Ok(Self { gnu_sort, folder: tempfile::tempdir_in(SCRATCH)?, bars: Vec::new() })
+    }
+
+    pub fn draw_chart(&self) -> Result<()> {
+        if !self.bars.is_empty() {
+            let path = Path::new(SCRATCH).join("performance.svg");
+            fs::write(&path, chart::draw("Times as fast as GNU sort", &self.bars))?;
+            println!("\nThe chart is {}", path.display());
+        }
+        Ok(())
+    }
+
+    pub fn path(&self, name: &str) -> String {
+        self.folder.path().join(name).to_string_lossy().into_owned()
+    }
+
+    /// Syncs the file, so that writing it back does not disturb a timing.
+    pub fn save(&self, text: String) -> Result<String> {
+        let path = self.path("input");
+        fs::write(&path, text + "\n")?;
+        fs::File::open(&path)?.sync_all()?;
+        Ok(path)
+    }
+
+    pub fn input(&self, name: &str, count: usize) -> Result<String> {
+        self.save(inputs::lines(name, count).join("\n"))
+    }
+
+    pub fn ours(flags: &str, file: &str) -> String {
+        format!("'{DIGITSORT}' {flags} '{file}'")
+    }
+
+    pub fn gnu(&self, flags: &str, file: &str) -> String {
+        format!("'{}' {flags} '{file}'", self.gnu_sort)
+    }
+}
