@@ -8,7 +8,7 @@ static ALLOCATOR: digitsort::cli::Allocator = digitsort::cli::Allocator;
 #[allow(unsafe_code)]
 #[unsafe(link_section = ".init_array")]
 #[used]
-static BEFORE_THE_RUNTIME: extern "C" fn() = digitsort::cli::keep_closed_streams_unusable;
+static BEFORE_THE_RUNTIME: extern "C" fn() = digitsort::cli::before_the_runtime;
 
 fn main() -> std::process::ExitCode {
     digitsort::cli::main()

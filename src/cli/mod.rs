@@ -18,7 +18,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 pub use process::Allocator;
 #[cfg(target_os = "linux")]
-pub use process::keep_closed_streams_unusable;
+pub use process::before_the_runtime;
 
 use crate::system::{self, Escaped};
 
@@ -84,6 +84,7 @@ enum Command {
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
     process::prepare();
+    process::survive_the_size_limit();
     let outcome = Cli::try_parse().map_or_else(|error| explain_usage(&error), run);
     ExitCode::from(outcome.unwrap_or_else(|error| {
         if error.downcast_ref().is_some_and(system::Error::is_closed_pipe) {

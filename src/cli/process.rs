@@ -3,17 +3,46 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
 use std::io::Write;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU8};
+
+use crate::system::leftovers;
+#[cfg(unix)]
+use crate::system::signals;
+
+static MEMORY_STATUS: AtomicU8 = AtomicU8::new(super::ERROR);
+#[cfg(unix)]
+static SIGPIPE_WAS_IGNORED: AtomicBool = AtomicBool::new(false);
 
 /// The system's allocator, except that running out of memory is an error and not a crash.
 pub struct Allocator;
 
+/// Sets the status with which the process ends when memory runs out.
+pub(super) fn set_memory_status(status: u8) {
+    MEMORY_STATUS.store(status, Relaxed);
+}
+
 fn checked(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() {
+    if memory.is_null() { out_of_memory() } else { memory }
+}
+
+/// The first thread to come here ends the process, and any other waits for that.
+#[cold]
+fn out_of_memory() -> ! {
+    static IS_ENDING: AtomicBool = AtomicBool::new(false);
+    thread_local!(static IS_FIRST: Cell<bool> = const { Cell::new(false) });
+    if !IS_ENDING.swap(true, Relaxed) {
+        IS_FIRST.set(true);
         let _ = std::io::stderr().write_all(b"digitsort: out of memory\n");
-        std::process::exit(super::ERROR.into());
+        // This may need memory, and so come here again.
+        leftovers::try_remove_all();
     }
-    memory
+    while !IS_FIRST.get() {
+        std::thread::sleep(std::time::Duration::MAX);
+    }
+    std::process::exit(MEMORY_STATUS.load(Relaxed).into())
 }
 
 // SAFETY: every call goes to the system's allocator unchanged, and `checked` never unwinds.
@@ -39,10 +68,13 @@ unsafe impl GlobalAlloc for Allocator {
     }
 }
 
-/// Rust's runtime puts `/dev/null` in the place of a closed standard stream, so `-o FILE <&-` would
-/// empty FILE. Run before it, this opens one the wrong way round, and using it is then an error.
+/// Must run before Rust's runtime, which hides two things that the parent process chose.
+///
+/// The runtime ignores SIGPIPE. It also puts `/dev/null` in the place of a closed standard stream,
+/// so `-o FILE <&-` would empty FILE. This opens one the wrong way round, and using it is an error.
 #[cfg(target_os = "linux")]
-pub extern "C" fn keep_closed_streams_unusable() {
+pub extern "C" fn before_the_runtime() {
+    SIGPIPE_WAS_IGNORED.store(signals::is_ignored(libc::SIGPIPE), Relaxed);
     for (descriptor, mode) in [(0, libc::O_WRONLY), (1, libc::O_RDONLY)] {
         // SAFETY: asking for flags changes nothing, and `open` takes the lowest free descriptor.
         unsafe {
@@ -55,13 +87,6 @@ pub extern "C" fn keep_closed_streams_unusable() {
 
 /// Must be called before any thread starts.
 pub(super) fn prepare() {
-    // Then a file that reaches the limit of `ulimit -f` gives an error, as a full disk does.
-    #[cfg(unix)]
-    // SAFETY: ignoring a signal runs no code of ours.
-    unsafe {
-        libc::signal(libc::SIGXFSZ, libc::SIG_IGN)
-    };
-
     // Each arena would reserve 64 MiB of the address space that `ulimit -v` leaves.
     #[cfg(all(target_os = "linux", target_env = "gnu"))]
     if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
@@ -70,36 +95,32 @@ pub(super) fn prepare() {
     }
 }
 
-/// From now on a signal first removes the temporary files that have names. It is then raised again,
-/// so that the shell sees it.
-#[cfg(unix)]
-pub(super) fn clean_up_on_signals() {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-
-    // A signal that is ignored, as under `nohup`, stays so.
-    let is_heeded = |&signal: &i32| {
-        // SAFETY: all zeros are a valid `sigaction`, and with no new action the call only reads.
-        unsafe {
-            let mut action = std::mem::zeroed();
-            libc::sigaction(signal, std::ptr::null(), &mut action) == 0
-                && action.sa_sigaction != libc::SIG_IGN
-        }
-    };
-    let (ready, is_ready) = std::sync::mpsc::channel::<()>();
-    // The thread catches the signals itself, so if it cannot start, they still end the process.
-    let _ = std::thread::Builder::new().spawn(move || {
-        let signals = signal_hook::iterator::Signals::new(
-            [SIGHUP, SIGINT, SIGTERM].into_iter().filter(is_heeded),
-        );
-        drop(ready);
-        if let Some(signal) = signals.ok().and_then(|mut signals| signals.forever().next()) {
-            crate::system::leftovers::remove_all(|| {
-                drop(signal_hook::low_level::emulate_default_handler(signal))
-            });
-        }
-    });
-    let _ = is_ready.recv();
+/// From now on a file that reaches the limit of `ulimit -f` gives an error, as a full disk does.
+pub(super) fn survive_the_size_limit() {
+    #[cfg(unix)]
+    signals::ignore(libc::SIGXFSZ);
 }
 
-#[cfg(not(unix))]
-pub(super) fn clean_up_on_signals() {}
+/// Ends the process as a closed pipe ends a C program, and returns if that would go on.
+pub(super) fn die_of_closed_pipe() {
+    #[cfg(unix)]
+    if !SIGPIPE_WAS_IGNORED.load(Relaxed) {
+        signals::die_of(libc::SIGPIPE);
+    }
+}
+
+/// From now on a signal that ends the process first removes the temporary files that have names.
+pub(super) fn clean_up_on_signals() {
+    on_ending_signal(|| {});
+}
+
+/// The same, but `action` runs before that. Only the first call of the two counts.
+pub(super) fn on_ending_signal(action: fn()) {
+    #[cfg(unix)]
+    signals::catch_fatal(move |signal| {
+        action();
+        leftovers::remove_all(|| signals::die_of(signal));
+    });
+    #[cfg(not(unix))]
+    let _ = action;
+}

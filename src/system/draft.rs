@@ -1,61 +1,118 @@
 //! A file that gets its name only when it is whole and on the disk.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, ErrorKind, Seek};
 use std::path::{Path, PathBuf};
 
-use super::files;
+use super::error::reason;
+use super::escape::Quoted;
 use super::leftovers::Leftover;
+use super::{access, files};
 
 pub(crate) struct Draft {
     file: File,
+    folder: PathBuf,
     target: PathBuf,
     /// On Linux a draft has no name at all, so not even a kill can leave it behind.
     temporary: Option<Leftover>,
+    /// If not, it is copied into the old file.
+    may_take_its_place: bool,
 }
 
 impl Draft {
     pub fn new(target: &Path) -> io::Result<Self> {
-        match nameless::create(folder_of(target)) {
-            Some(file) => Ok(Self { file, target: target.to_owned(), temporary: None }),
-            None => Self::named(target),
+        Self::in_folder(folder_of(target), target, nameless::create)
+    }
+
+    /// The draft of a file that exists, and is open as `old`.
+    pub fn in_place_of(old: &File, target: &Path) -> io::Result<Self> {
+        match Self::new(target) {
+            Ok(draft) => Ok(Self { may_take_its_place: access::copy(old, &draft.file)?, ..draft }),
+            Err(error) if is_refusal(&error) => {
+                let draft = Self::in_folder(&files::temporary_folder(), target, nameless::create)?;
+                #[cfg(unix)]
+                draft.file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o600))?;
+                Ok(Self { may_take_its_place: false, ..draft })
+            }
+            Err(error) => Err(error),
         }
     }
 
-    fn named(target: &Path) -> io::Result<Self> {
-        let (file, temporary) = Leftover::create(folder_of(target), |path| File::create_new(path))?;
-        Ok(Self { file, target: target.to_owned(), temporary: Some(temporary) })
+    fn in_folder(
+        folder: &Path,
+        target: &Path,
+        create_nameless: fn(&Path) -> Option<File>,
+    ) -> io::Result<Self> {
+        let (file, temporary) = match create_nameless(folder) {
+            Some(file) => (file, None),
+            None => Leftover::create(folder, |path| File::create_new(path))
+                .map(|(file, name)| (file, Some(name)))?,
+        };
+        let (folder, target) = (folder.to_owned(), target.to_owned());
+        Ok(Self { file, folder, target, temporary, may_take_its_place: true })
     }
 
     pub fn file(&self) -> &File {
         &self.file
     }
 
-    /// Takes the place of whatever has the target's name.
-    pub fn replace(self) -> io::Result<()> {
-        self.publish(|from, to| fs::rename(from, to))
+    /// Takes the place of whatever has the target's name. A file that has to stay, since it is a
+    /// mount or another user's in a sticky folder, gets the draft's content.
+    pub fn replace(mut self) -> io::Result<()> {
+        let Some(name) = self.get_a_name()? else { return self.sync_folder() };
+        if self.may_take_its_place {
+            match name.change(|path| fs::rename(path, &self.target)) {
+                Err(error) if is_refusal(&error) => {}
+                result => return result.and_then(|()| self.sync_folder()),
+            }
+        }
+        // While the old content is overwritten, the new one is safe under the draft's name.
+        self.sync_folder()?;
+        let mut old = File::options().write(true).open(&self.target)?;
+        let copied = name.change(|_| {
+            self.file.rewind()?;
+            let len = io::copy(&mut self.file, &mut old)?;
+            old.set_len(len).and_then(|()| old.sync_all())
+        });
+        copied.map_err(|error| {
+            let kept = name.keep();
+            io::Error::other(format!(
+                "{}; its new content is in {}",
+                reason(&error),
+                Quoted::path(&kept)
+            ))
+        })
     }
 
     /// Fails if the target's name is taken.
-    pub fn create(self) -> io::Result<()> {
-        self.publish(files::rename_new)
+    pub fn create(mut self) -> io::Result<()> {
+        if let Some(name) = self.get_a_name()? {
+            name.change(|path| files::rename_new(path, &self.target))?;
+        }
+        self.sync_folder()
     }
 
-    fn publish(self, rename: impl FnOnce(&Path, &Path) -> io::Result<()>) -> io::Result<()> {
+    /// Syncs the file, and returns its temporary name, unless it could simply take the target's.
+    fn get_a_name(&mut self) -> io::Result<Option<Leftover>> {
         self.file.sync_all()?;
-        let folder = folder_of(&self.target);
         let link = |path: &Path| nameless::link(&self.file, path);
-        let temporary = match self.temporary {
-            Some(temporary) => Some(temporary),
+        Ok(match self.temporary.take() {
             None if link(&self.target).is_ok() => None,
             // A nameless file cannot take a name that is in use, so it has another for a moment.
-            None => Some(Leftover::create(folder, link)?.1),
-        };
-        if let Some(temporary) = temporary {
-            temporary.change(|path| rename(path, &self.target))?;
-        }
-        files::sync_folder(File::open(folder))
+            None => Some(Leftover::create(&self.folder, link)?.1),
+            name => name,
+        })
     }
+
+    fn sync_folder(&self) -> io::Result<()> {
+        files::sync_folder(File::open(&self.folder))
+    }
+}
+
+/// Whether a folder's names may not be changed so, though its files may be written.
+fn is_refusal(error: &io::Error) -> bool {
+    use ErrorKind::{CrossesDevices, PermissionDenied, ReadOnlyFilesystem, ResourceBusy};
+    matches!(error.kind(), CrossesDevices | PermissionDenied | ReadOnlyFilesystem | ResourceBusy)
 }
 
 pub(crate) fn folder_of(path: &Path) -> &Path {
@@ -106,11 +163,11 @@ mod tests {
 
     #[test]
     fn both_kinds_of_draft_leave_only_the_target() {
-        for new in [Draft::new, Draft::named] {
+        for create_nameless in [nameless::create, |_: &Path| None] {
             let folder = tempfile::tempdir().unwrap();
             let target = folder.path().join("out");
             let draft = |content: &str| {
-                let draft = new(&target).unwrap();
+                let draft = Draft::in_folder(folder.path(), &target, create_nameless).unwrap();
                 draft.file().write_all(content.as_bytes()).unwrap();
                 draft
             };

@@ -30,6 +30,22 @@ impl Error {
         move |cause| Self::new(action, Quoted::path(path), cause)
     }
 
+    /// Makes the error of `action` on a temporary file in `folder`, for `map_err`.
+    pub fn temporary(action: &'static str, folder: &Path) -> impl Fn(io::Error) -> Self {
+        move |cause| {
+            // The message of a failed creation would name a file that never was.
+            let cause = if cause.get_ref().is_some() { cause.kind().into() } else { cause };
+            Self::TemporaryFile { action, folder: folder.into(), cause }
+        }
+    }
+
+    pub fn cause(&self) -> Option<&io::Error> {
+        match self {
+            Self::File { cause, .. } | Self::TemporaryFile { cause, .. } => Some(cause),
+            Self::Memory(_) => None,
+        }
+    }
+
     pub fn is_closed_pipe(&self) -> bool {
         matches!(self, Self::File { cause, .. } if cause.kind() == io::ErrorKind::BrokenPipe)
     }

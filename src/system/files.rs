@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 /// A standard stream as a file, with no buffer or lock in between.
 #[cfg(unix)]
@@ -14,6 +14,46 @@ pub(crate) fn unbuffered(stream: impl std::os::fd::AsFd) -> io::Result<File> {
 #[cfg(windows)]
 pub(crate) fn unbuffered(stream: impl std::os::windows::io::AsHandle) -> io::Result<File> {
     Ok(stream.as_handle().try_clone_to_owned()?.into())
+}
+
+/// The system's folder for temporary files. An empty `TMPDIR` would mean the current one.
+pub(crate) fn temporary_folder() -> PathBuf {
+    Some(std::env::temp_dir()).filter(|folder| *folder != Path::new("")).unwrap_or("/tmp".into())
+}
+
+/// What can be both read and written, so that the order of the two matters.
+#[derive(Clone, Copy, PartialEq)]
+#[cfg_attr(not(unix), allow(dead_code))]
+pub(crate) enum Shared {
+    File,
+    Fifo,
+}
+
+/// What `output`, or else standard output, is, if it is one of `inputs`, where `-` is standard input.
+#[cfg(unix)]
+pub(crate) fn shared(output: Option<&Path>, inputs: &[PathBuf]) -> Option<Shared> {
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+    let output =
+        output.map_or_else(|| unbuffered(io::stdout())?.metadata(), Path::metadata).ok()?;
+    let is_fifo = output.file_type().is_fifo();
+    let kind = output.is_file().then_some(Shared::File).or(is_fifo.then_some(Shared::Fifo))?;
+    let metadata = |input: &PathBuf| match input.to_str() {
+        Some("-") => unbuffered(io::stdin())?.metadata(),
+        _ => input.metadata(),
+    };
+    let is_output =
+        |input: std::fs::Metadata| (input.dev(), input.ino()) == (output.dev(), output.ino());
+    inputs.iter().flat_map(metadata).any(is_output).then_some(kind)
+}
+
+#[cfg(not(unix))]
+pub(crate) fn shared(output: Option<&Path>, inputs: &[PathBuf]) -> Option<Shared> {
+    let output = output?.canonicalize().ok()?;
+    inputs
+        .iter()
+        .flat_map(|input| input.canonicalize())
+        .any(|input| input == output)
+        .then_some(Shared::File)
 }
 
 /// How many more files can be open at once, counted up to `enough`.

@@ -33,6 +33,13 @@ impl Leftover {
         let _live = lock(&LIVE);
         step(&self.0)
     }
+
+    /// Leaves the file for good, and returns its path.
+    pub fn keep(mut self) -> PathBuf {
+        let path = std::mem::take(&mut self.0);
+        lock(&LIVE).retain(|live| *live != path);
+        path
+    }
 }
 
 impl Drop for Leftover {
@@ -49,6 +56,11 @@ pub(crate) fn remove_all(end_process: impl FnOnce()) {
     let live = lock(&LIVE);
     live.iter().for_each(|path| remove(path));
     end_process();
+}
+
+/// Removes them all without waiting, since this very thread may be in the middle of a change.
+pub(crate) fn try_remove_all() {
+    LIVE.try_lock().iter().flat_map(|live| live.iter()).for_each(|path| remove(path));
 }
 
 /// What has been renamed to its final place is simply not found.

@@ -1,13 +1,17 @@
 //! The operating system: files that appear whole or not at all, its limits, and its errors.
 
+mod access;
 mod draft;
 mod error;
 mod escape;
 mod files;
+pub(crate) mod filter;
 pub(crate) mod leftovers;
 pub(crate) mod limits;
 mod output;
 mod progress;
+#[cfg(unix)]
+pub(crate) mod signals;
 
 pub(crate) use draft::{Draft, folder_of};
 pub(crate) use error::{Error, Result};
@@ -15,7 +19,8 @@ pub(crate) use escape::{Escaped, Quoted, counted};
 #[cfg(any(target_os = "linux", target_vendor = "apple"))]
 pub(crate) use files::rename_new_at;
 pub(crate) use files::{
-    free_descriptors, os_string, read_at, rename_new, sync_folder, unbuffered, widen_if_pipe,
+    Shared, free_descriptors, os_string, read_at, rename_new, shared, sync_folder,
+    temporary_folder, unbuffered, widen_if_pipe,
 };
 pub(crate) use output::Output;
 pub(crate) use progress::{Progress, Stage};

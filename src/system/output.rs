@@ -1,32 +1,50 @@
-//! Standard output, or a file that is replaced only when its new content is whole.
+//! Where a result goes: standard output, or a file.
 
-use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
+use std::fs::{self, File};
+use std::io::{self, Seek, Write};
 use std::path::{Path, PathBuf};
 
 use super::draft::{Draft, folder_of};
-use super::error::{Error, Result, reason};
+use super::error::{Error, Result};
 use super::escape::Quoted;
 use super::files;
 
 pub(crate) struct Output {
     name: String,
-    sink: Sink,
+    destination: Destination,
     written: usize,
 }
 
-enum Sink {
+enum Destination {
     Direct(File),
+    /// A file that is emptied before the first write.
+    Overwritten(File),
     Draft(Draft),
+    /// A temporary file, which is copied at the end to the path, or else to standard output.
+    Spool(File, Option<PathBuf>),
 }
 
 impl Output {
     pub fn stdout() -> Result<Self> {
-        Self::new("standard output".to_owned(), files::unbuffered(io::stdout()).map(Sink::Direct))
+        Self::new(None, files::unbuffered(io::stdout()).map(Destination::Direct))
     }
 
+    /// A file that keeps its old content until the new one is whole.
     pub fn create(path: &Path) -> Result<Self> {
-        Self::new(Quoted::path(path).to_string(), Sink::open(path))
+        Self::new(Some(path), Destination::replacing(path))
+    }
+
+    /// A file that is written where it is, and keeps its old content until the first write.
+    pub fn overwrite(path: &Path) -> Result<Self> {
+        let file = File::options().write(true).create(true).truncate(false).open(path);
+        Self::new(Some(path), file.map(Destination::Overwritten))
+    }
+
+    /// A file, or else standard output, that is not even opened until the result is whole.
+    pub fn spool(path: Option<&Path>, temporary_folder: &Path) -> Result<Self> {
+        let file = tempfile::tempfile_in(temporary_folder)
+            .map_err(Error::temporary("make", temporary_folder))?;
+        Self::new(path, Ok(Destination::Spool(file, path.map(Path::to_owned))))
     }
 
     /// Writes all of a result to standard output.
@@ -34,15 +52,18 @@ impl Output {
         Self::stdout()?.write(text.as_ref())
     }
 
-    fn new(name: String, sink: io::Result<Sink>) -> Result<Self> {
-        let sink = sink.map_err(|cause| Error::new("write", &name, cause))?;
-        Ok(Self { name, sink, written: 0 })
+    fn new(path: Option<&Path>, destination: io::Result<Destination>) -> Result<Self> {
+        let name = path.map_or("standard output".to_owned(), |path| Quoted::path(path).to_string());
+        let destination = destination.map_err(|cause| Error::new("write", &name, cause))?;
+        Ok(Self { name, destination, written: 0 })
     }
 
     fn file(&self) -> &File {
-        match &self.sink {
-            Sink::Direct(file) => file,
-            Sink::Draft(draft) => draft.file(),
+        match &self.destination {
+            Destination::Direct(file)
+            | Destination::Overwritten(file)
+            | Destination::Spool(file, _) => file,
+            Destination::Draft(draft) => draft.file(),
         }
     }
 
@@ -53,48 +74,57 @@ impl Output {
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
         const SMALL: usize = 1 << 16;
+        if bytes.is_empty() {
+            return Ok(());
+        }
         if self.written <= SMALL && self.written + bytes.len() > SMALL {
             files::widen_if_pipe(self.file());
         }
+        let result = self.drop_old_content().and_then(|()| self.file().write_all(bytes));
         self.written = self.written.saturating_add(bytes.len());
-        self.file().write_all(bytes).map_err(|cause| Error::new("write", &self.name, cause))
+        result.map_err(|cause| Error::new("write", &self.name, cause))
     }
 
-    /// Without this, a file keeps its old content.
-    pub fn finish(self) -> Result<()> {
-        match self.sink {
-            Sink::Direct(_) => Ok(()),
-            Sink::Draft(draft) => {
-                draft.replace().map_err(|cause| Error::new("write", self.name, cause))
+    fn drop_old_content(&self) -> io::Result<()> {
+        match &self.destination {
+            Destination::Overwritten(file) if self.written == 0 && self.is_regular_file() => {
+                file.set_len(0)
             }
+            _ => Ok(()),
         }
+    }
+
+    /// Without this, a file that was made by `create` or `spool` keeps its old content.
+    pub fn finish(self) -> Result<()> {
+        let result = self.drop_old_content().and_then(|()| match self.destination {
+            Destination::Direct(_) | Destination::Overwritten(_) => Ok(()),
+            Destination::Draft(draft) => draft.replace(),
+            Destination::Spool(mut spool, path) => {
+                spool.rewind()?;
+                let mut target =
+                    path.map_or_else(|| files::unbuffered(io::stdout()), File::create)?;
+                io::copy(&mut spool, &mut target).map(drop)
+            }
+        });
+        result.map_err(|cause| Error::new("write", self.name, cause))
     }
 }
 
-impl Sink {
-    fn open(path: &Path) -> io::Result<Self> {
-        // Opening the old file proves that it may be written, which a rename would not check.
-        let old = match File::options().append(true).open(path) {
-            Ok(file) => Some((file.metadata()?, file)),
-            Err(error) if error.kind() == io::ErrorKind::NotFound && path.file_name().is_some() => {
-                None
-            }
-            Err(error) => return Err(error),
+impl Destination {
+    fn replacing(path: &Path) -> io::Result<Self> {
+        let Some(target) = follow_links(path) else {
+            return File::options().append(true).open(path).map(Self::Direct);
         };
-        match (old, follow_links(path)) {
-            (Some((metadata, _)), Some(target)) if metadata.is_file() => {
-                let draft = Draft::new(&target).map_err(|error| {
-                    let reason = reason(&error);
-                    io::Error::other(format!(
-                        "its replacement cannot be made in its folder: {reason}"
-                    ))
-                })?;
-                copy_access(&metadata, draft.file())?;
-                Ok(Self::Draft(draft))
+        // Opening the old file proves that it may be written, which a rename would not check.
+        match File::options().write(true).open(path) {
+            Ok(old) if old.metadata()?.is_file() => {
+                Draft::in_place_of(&old, &target).map(Self::Draft)
             }
-            (Some((_, file)), _) => Ok(Self::Direct(file)),
-            (None, Some(target)) => Draft::new(&target).map(Self::Draft),
-            (None, None) => Err(io::ErrorKind::NotFound.into()),
+            Ok(device) => Ok(Self::Direct(device)),
+            Err(error) if error.kind() == io::ErrorKind::NotFound && path.file_name().is_some() => {
+                Draft::new(&target).map(Self::Draft)
+            }
+            Err(error) => Err(error),
         }
     }
 }
@@ -118,18 +148,4 @@ fn follow_links(path: &Path) -> Option<PathBuf> {
         }
     }
     None
-}
-
-fn copy_access(old: &Metadata, new: &File) -> io::Result<()> {
-    #[cfg(unix)]
-    {
-        use std::os::unix::fs::{MetadataExt, fchown};
-        // Only root can give a file away, but a member of its group can keep that.
-        let _ = fchown(new, Some(old.uid()), Some(old.gid()))
-            .or_else(|_| fchown(new, None, Some(old.gid())));
-    }
-    if new.metadata()?.permissions() == old.permissions() {
-        return Ok(());
-    }
-    new.set_permissions(old.permissions())
 }

@@ -137,3 +137,92 @@ fn an_endless_line_is_refused() {
         .run("/dev/zero")
         .refuses("the line at byte 0 is longer than the limit of 256 MiB");
 }
+
+#[test]
+fn every_signal_that_can_be_caught_removes_a_named_draft() {
+    let sandbox = Sandbox::new();
+    for test in 1..=300 {
+        sandbox.write(format!("tests/{test}.in"), "1\n").write(format!("tests/{test}.ans"), "1\n");
+    }
+    let export = format!(
+        "-c 'ulimit -c 0; exec env --default-signal \"{BINARY}\" cases export tests --layout plain --to to'"
+    );
+    for signal in [libc::SIGQUIT, libc::SIGXCPU, libc::SIGALRM, libc::SIGUSR1, libc::SIGHUP] {
+        // An export that is over before the signal comes shows nothing, and is tried again.
+        let was_interrupted = || {
+            let mut child = sandbox.spawn("sh", &export);
+            while sandbox.names(".").len() == 1 {
+                assert!(child.try_wait().unwrap().is_none() || sandbox.path("to").exists());
+            }
+            #[allow(unsafe_code)]
+            // SAFETY: the call touches no memory.
+            unsafe {
+                libc::kill(child.id() as i32, signal)
+            };
+            let status = child.wait().unwrap();
+            fs::remove_dir_all(sandbox.path("to")).is_err() && status.signal() == Some(signal)
+        };
+        assert!(std::iter::repeat_with(was_interrupted).take(20).any(|was| was), "{signal}");
+        assert_eq!(sandbox.names("."), ["tests"], "{signal}");
+    }
+}
+
+#[test]
+fn seven_descriptors_are_enough_to_merge_into_a_file() {
+    let sandbox = Sandbox::new();
+    for part in 0..10 {
+        sandbox.write(format!("part{part}"), numbered((part..100).step_by(10)));
+    }
+    sandbox.write("out", "old\n").shell("ulimit -n 7; digitsort -m -o out part*").ok();
+    assert_eq!(sandbox.read("out"), numbered(0..100));
+}
+
+#[test]
+#[ignore = "needs setfacl, and root to be another user"]
+fn a_replaced_file_keeps_its_access_control_list() {
+    let sandbox = Sandbox::new();
+    let script = format!(
+        "set -e; chmod 777 .; cp '{BINARY}' ds
+        for file in listed plain shared; do printf 'b\\na\\n' > $file; chmod 600 $file; done
+        setfacl -m u:7:rw listed shared; setfacl -d -m u:8:rw .
+        before=$(getfacl -n listed plain shared)
+        ./ds listed -o listed; ./ds plain -o plain
+        setpriv --reuid 7 --regid 7 --clear-groups ./ds shared -o shared
+        test \"$before\" = \"$(getfacl -n listed plain shared)\"; cat listed plain shared"
+    );
+    assert_eq!(sandbox.shell(&script).ok(), "a\nb\n".repeat(3));
+}
+
+#[test]
+#[ignore = "needs root, to be another user"]
+fn a_file_whose_folder_refuses_a_rename_is_written_in_place() {
+    for mode in ["1777", "755"] {
+        let sandbox = Sandbox::new();
+        let script = format!(
+            "chmod {mode} .; cp '{BINARY}' ds; chmod 666 list
+            setpriv --reuid 7 --regid 7 --clear-groups ./ds -u list -o list && stat -c %u list"
+        );
+        assert_eq!(sandbox.write("list", "b\na\nb\n").shell(&script).ok(), "0\n");
+        assert_eq!(sandbox.read("list"), "a\nb\n");
+        assert_eq!(sandbox.names("."), ["ds", "list"]);
+    }
+}
+
+#[test]
+#[ignore = "needs root, to mount"]
+fn a_mounted_file_is_written_in_place_and_nothing_is_lost_if_that_fails() {
+    let sandbox = sandbox();
+    let mounted = |command: &str| {
+        sandbox.shell(&format!(
+            "unshare -m sh -ec 'mount -t tmpfs -o size=64k none tmp; seq 9 10 > tmp/file
+            mount --bind tmp/file out; {command}; cat tmp/file'"
+        ))
+    };
+    assert_eq!(mounted("digitsort -r out -o out").ok(), "10\n9\n");
+    assert_untouched(&sandbox);
+
+    let outcome = mounted("digitsort out in -o out");
+    let kept = &sandbox.names(".")[0];
+    outcome.says(2, "No space left on device; its new content is in").refuses(kept);
+    assert!(sandbox.read(kept) == "9\n10\n".to_owned() + &numbered(0..COUNT));
+}

@@ -1,0 +1,114 @@
+//! Another program that compresses its standard input, and with `-d` restores it.
+
+use std::ffi::{OsStr, OsString};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
+use std::thread::{self, JoinHandle};
+
+use super::error::{Error, Result};
+use super::escape::Quoted;
+
+pub(crate) struct Compressor {
+    program: OsString,
+    child: Child,
+    text: ChildStdin,
+    written: u64,
+}
+
+/// Starts its program when it is first read.
+pub(crate) struct Decompressor {
+    program: OsString,
+    running: Option<Running>,
+    /// The bytes of text that are still to come, or `None` after the end.
+    missing: Option<u64>,
+}
+
+struct Running {
+    child: Child,
+    text: ChildStdout,
+    feeder: JoinHandle<Result<()>>,
+}
+
+fn failed(action: &'static str, program: &OsStr) -> impl Fn(io::Error) -> Error {
+    move |cause| {
+        // It is not the reader of the output that has gone.
+        let is_gone = cause.kind() == io::ErrorKind::BrokenPipe;
+        let cause = if is_gone { io::Error::other("it stopped reading") } else { cause };
+        Error::new(action, Quoted::path(program.as_ref()), cause)
+    }
+}
+
+fn wait(mut child: Child) -> io::Result<()> {
+    let status = child.wait()?;
+    if status.success() { Ok(()) } else { Err(io::Error::other(format!("it ended with {status}"))) }
+}
+
+impl Compressor {
+    /// The program writes to `file`, and moves its position.
+    pub fn start(program: &OsStr, file: &File) -> Option<Self> {
+        let mut command = Command::new(program);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(file.try_clone().ok()?).spawn().ok()?;
+        Some(Self { program: program.to_owned(), text: child.stdin.take()?, child, written: 0 })
+    }
+
+    pub fn write(&mut self, text: &[u8]) -> Result<()> {
+        self.written += text.len() as u64;
+        self.text.write_all(text).map_err(failed("compress with", &self.program))
+    }
+
+    pub fn finish(self) -> Result<Decompressor> {
+        drop(self.text);
+        wait(self.child).map_err(failed("compress with", &self.program))?;
+        Ok(Decompressor { program: self.program, running: None, missing: Some(self.written) })
+    }
+}
+
+impl Decompressor {
+    /// Reads some text, where zero means the end. `open` gives the reader of the compressed bytes.
+    pub fn read<R>(&mut self, buffer: &mut [u8], open: impl FnOnce() -> R) -> Result<usize>
+    where
+        R: FnMut(&mut [u8]) -> Result<usize> + Send + 'static,
+    {
+        let Some(missing) = self.missing else { return Ok(0) };
+        let failed = failed("decompress with", &self.program);
+        let running = self.running.take().map_or_else(|| Running::start(&self.program, open()), Ok);
+        let mut running = running.map_err(&failed)?;
+        let read = running.text.read(buffer).map_err(&failed)?;
+        if let Some(missing) = missing.checked_sub(read as u64).filter(|_| read > 0) {
+            (self.running, self.missing) = (Some(running), Some(missing));
+            return Ok(read);
+        }
+        self.missing = None;
+        if read == 0 {
+            running.feeder.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            wait(running.child).map_err(&failed)?;
+        }
+        if read as u64 != missing {
+            return Err(failed(io::Error::other("it did not restore the text")));
+        }
+        Ok(0)
+    }
+}
+
+impl Running {
+    fn start(
+        program: &OsStr,
+        mut read: impl FnMut(&mut [u8]) -> Result<usize> + Send + 'static,
+    ) -> io::Result<Self> {
+        let mut command = Command::new(program);
+        let mut child = command.arg("-d").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let (mut input, text) =
+            child.stdin.take().zip(child.stdout.take()).expect("both are piped");
+        let feeder = thread::Builder::new().spawn(move || {
+            let mut piece = vec![0; 1 << 15];
+            // If the program stops reading, its status or its text shows that.
+            while let len @ 1.. = read(&mut piece)?
+                && input.write_all(&piece[..len]).is_ok()
+            {}
+            Ok(())
+        })?;
+        Ok(Self { child, text, feeder })
+    }
+}
