@@ -8,12 +8,12 @@ use std::path::Path;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use super::disk::Folder;
+use super::error::{Result, refuse};
 use super::layout::Arrangement;
 use super::listing::Listing;
 use super::path::quoted;
-use super::walk::Kind;
-use super::{Result, refuse, roles};
+use super::roles;
+use crate::rename::Folder;
 use crate::system::leftovers::Leftover;
 use crate::system::{self, Draft, Error, Progress, Quoted, Stage};
 
@@ -31,7 +31,7 @@ pub(crate) fn export(
     }
     progress.start(
         Stage::Writing,
-        Some(arrangement.copies.iter().map(|&(file, _)| listing.entries[file].size).sum()),
+        Some(arrangement.copies.iter().map(|&(file, _)| listing.nodes[file].size).sum()),
     );
     let export = Export { source, listing, arrangement, target, progress };
     if target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
@@ -102,7 +102,7 @@ impl Export<'_> {
             archive.add_directory(folder, options).map_err(|cause| self.failed(cause))?;
         }
         for (file, name) in &self.arrangement.copies {
-            let options = options.large_file(self.listing.entries[*file].size > LARGE);
+            let options = options.large_file(self.listing.nodes[*file].size > LARGE);
             archive.start_file(name, options).map_err(|cause| self.failed(cause))?;
             self.copy(*file, &mut archive)?;
         }
@@ -127,9 +127,9 @@ impl Export<'_> {
     }
 
     fn copy(&self, file: usize, copy: &mut impl Write) -> system::Result<()> {
-        let entry = &self.listing.entries[file];
-        let unreadable = |cause| Error::new("read", quoted(&entry.path), cause);
-        let path = if let Kind::Link(target) = &entry.kind { target } else { &entry.path };
+        let node = &self.listing.nodes[file];
+        let unreadable = |cause| Error::new("read", quoted(&node.path), cause);
+        let path = node.link.as_ref().unwrap_or(&node.path);
         let mut original = self.source.open_file(path).map_err(unreadable)?;
         let mut buffer = [0; 1 << 16];
         while let read @ 1.. = original.read(&mut buffer).map_err(unreadable)? {

@@ -1,22 +1,17 @@
 //! The names that each judge requires.
 
+use super::error::{Error, Result, refuse};
 use super::listing::{Listing, ProblemKind, Test};
-use super::numbering::partition;
-use super::path::{self, quoted};
-use super::{Result, refuse};
+use super::path;
+use crate::rename::count::partition;
 use crate::system::counted;
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Layout {
-    /// 1.in, 1.out
     Plain,
-    /// data/sample/1.in, data/secret/01.in, 01.ans; a folder for each group
     Kattis,
-    /// input/input0.txt, output/output0.txt
     Cms,
-    /// tests/01, tests/01.a
     Polygon,
-    /// NAME1.in, NAME1.out; ex_NAME1.in for samples
     Uoj,
 }
 
@@ -28,7 +23,7 @@ const KATTIS_SIDE_FILES: [&str; 7] = ["desc", "hint", "interaction", "png", "jpg
 pub(crate) struct Arrangement {
     /// Folders that must be there even if they are empty.
     pub(super) folders: Vec<&'static str>,
-    /// Each entry that is copied, and its new path.
+    /// Each node that is copied, and its new path.
     pub(super) copies: Vec<(usize, String)>,
     /// Each group, and the new paths of its inputs.
     pub groups: Vec<(Vec<u8>, Vec<String>)>,
@@ -62,11 +57,7 @@ impl Arrangement {
             .find_map(|test| test.group.as_ref())
             .filter(|_| !keeps_groups && !flatten)
         {
-            refuse!(
-                "this layout cannot hold scoring groups such as {}; \
-                 --flatten exports the tests without them",
-                quoted(group)
-            );
+            return Err(Error::HasGroups(group.clone()));
         }
 
         let stems = match layout {

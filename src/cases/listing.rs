@@ -4,24 +4,28 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::numbering::{self, Family, partition, successor};
+use super::count::Count;
+use super::family::Family;
+use super::numbering;
 use super::pairing::{self, Files};
 use super::path::{self, quoted};
 use super::pattern::Patterns;
 use super::roles::{self, Strength};
-use super::walk::{Entry, Kind};
-use crate::system::{Escaped, counted};
+use crate::rename::count::{partition, predecessor, successor};
+use crate::rename::{Kind, Node};
+use crate::system::Escaped;
 
 pub(crate) struct Listing {
-    pub entries: Vec<Entry>,
+    pub nodes: Vec<Node>,
     /// In natural order.
     pub tests: Vec<Test>,
     pub problems: Vec<Problem>,
-    /// Files that look like tests, but whose roles are unknown. Nothing may be done around them.
-    pub puzzle: Option<String>,
-    /// A choice that a person should know of.
-    pub caveat: Option<String>,
-    /// The entries that are in no test, without folders.
+    /// The templates of two kinds of file that look like tests, but whose roles are unknown.
+    /// Nothing may be done around them.
+    pub puzzle: Option<[Vec<u8>; 2]>,
+    /// Side files that may be inputs or answers.
+    pub doubtful: Vec<usize>,
+    /// The nodes that are in no test, without folders.
     pub ignored: Vec<usize>,
 }
 
@@ -61,15 +65,20 @@ impl From<ProblemKind> for &str {
 }
 
 impl Listing {
-    /// Reads entries that are in natural order.
-    pub fn new(entries: Vec<Entry>, patterns: Option<&Patterns>) -> Self {
-        let tests = find_tests(&entries, patterns);
-        let mut is_ignored: Vec<_> =
-            entries.iter().map(|entry| entry.kind != Kind::Folder).collect();
+    /// Reads nodes that are in natural order.
+    pub fn new(nodes: Vec<Node>, patterns: Option<&Patterns>) -> Self {
+        let tests = find_tests(&nodes, patterns);
+        let mut is_ignored: Vec<_> = nodes.iter().map(|node| node.kind != Kind::Folder).collect();
         tests.iter().flat_map(|test| test.files.all()).for_each(|file| is_ignored[file] = false);
-        let ignored = (0..entries.len()).filter(|&file| is_ignored[file]).collect();
-        let mut listing =
-            Self { entries, tests, problems: Vec::new(), puzzle: None, caveat: None, ignored };
+        let ignored = (0..nodes.len()).filter(|&file| is_ignored[file]).collect();
+        let mut listing = Self {
+            nodes,
+            tests,
+            problems: Vec::new(),
+            puzzle: None,
+            doubtful: Vec::new(),
+            ignored,
+        };
 
         let families = listing.families();
         let problems = families
@@ -83,13 +92,14 @@ impl Listing {
         }
         listing.problems = problems;
         if patterns.is_none() {
-            (listing.puzzle, listing.caveat) = (listing.unknown_roles(), listing.second_answers());
+            (listing.puzzle, listing.doubtful) =
+                (listing.unknown_roles(), listing.second_answers());
         }
         listing
     }
 
     pub fn path(&self, file: usize) -> &[u8] {
-        &self.entries[file].path
+        &self.nodes[file].path
     }
 
     /// The files that are in no test, and may hold the tests' names or their scoring.
@@ -116,7 +126,7 @@ impl Listing {
 
     fn count_problems(&self, family: &Family) -> Vec<Problem> {
         let mut problems = Vec::new();
-        let name = |step: &numbering::Count| quoted(self.main_path(step.test));
+        let name = |step: &Count| quoted(self.main_path(step.test));
         if family.starts_late() {
             let message = format!(
                 "the count starts at {}, with {}",
@@ -214,12 +224,12 @@ impl Listing {
     }
 
     /// Two kinds of file that have the same numbers, and no words for their roles.
-    fn unknown_roles(&self) -> Option<String> {
+    fn unknown_roles(&self) -> Option<[Vec<u8>; 2]> {
         let unpaired = self.tests.iter().filter(|test| !test.files.is_pair());
         let unexplained =
             self.ignored.iter().copied().chain(unpaired.flat_map(|test| test.files.all()));
         let paths =
-            unexplained.filter(|&file| self.entries[file].is_file()).map(|file| self.path(file));
+            unexplained.filter(|&file| self.nodes[file].is_file()).map(|file| self.path(file));
         let paths = paths.filter(|path| {
             path::has_number(path) && !roles::is_foreign(path) && !roles::is_document(path)
         });
@@ -232,37 +242,25 @@ impl Listing {
             if (alike.len() > 1 || self.tests.is_empty())
                 && let Some(other) = by_numbers.insert(numbers, template.clone())
             {
-                return Some(format!(
-                    "cannot tell inputs from answers in {} and {}; \
-                     name them with --input PATTERN --answer PATTERN",
-                    quoted(&other),
-                    quoted(&template),
-                ));
+                return Some([other, template]);
             }
         }
         None
     }
 
-    fn second_answers(&self) -> Option<String> {
+    fn second_answers(&self) -> Vec<usize> {
         let has_role = |file: &usize| {
             roles::marks(self.path(*file))
                 .last()
                 .is_some_and(|mark| mark.is_extension && mark.strength == Strength::Strong)
         };
-        let mut doubtful =
-            self.tests.iter().flat_map(|test| &test.files.extra).copied().filter(has_role);
-        let first = quoted(self.path(doubtful.next()?));
-        Some(format!(
-            "took {} such as {first} as side files, though they may be inputs or answers; \
-             choose with --input PATTERN --answer PATTERN",
-            counted(1 + doubtful.count(), "file"),
-        ))
+        self.tests.iter().flat_map(|test| &test.files.extra).copied().filter(has_role).collect()
     }
 }
 
-pub(super) fn find_tests(entries: &[Entry], patterns: Option<&Patterns>) -> Vec<Test> {
-    let all = pairing::pair(entries, patterns);
-    let path = |file: usize| entries[file].path.as_slice();
+pub(super) fn find_tests(nodes: &[Node], patterns: Option<&Patterns>) -> Vec<Test> {
+    let all = pairing::pair(nodes, patterns);
+    let path = |file: usize| nodes[file].path.as_slice();
     let split_at_number = |file| {
         let (folder, name) = path::split(path(file));
         let start = path::numbers(name).next().map_or(0, |span| span.start);
@@ -291,17 +289,4 @@ pub(super) fn find_tests(entries: &[Entry], patterns: Option<&Patterns>) -> Vec<
     let mut tests: Vec<_> = all.iter().cloned().map(test).collect();
     crate::sort_by_name(&mut tests, |test| &test.path);
     tests
-}
-
-/// The number or letter before `value`, which is not zero.
-fn predecessor(value: &[u8]) -> Vec<u8> {
-    let mut previous = value.to_vec();
-    for digit in previous.iter_mut().rev() {
-        if *digit != b'0' {
-            *digit -= 1;
-            break;
-        }
-        *digit = b'9';
-    }
-    crate::order::number::significant(&previous).to_vec()
 }

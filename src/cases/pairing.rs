@@ -8,10 +8,10 @@ use std::collections::{HashMap, HashSet};
 use super::path;
 use super::pattern::Patterns;
 use super::roles::{self, Mark, Role, Strength};
-use super::walk::Entry;
 use crate::order::number::significant;
+use crate::rename::Node;
 
-/// Indices of entries. At least one of the input and the answer is there.
+/// Indices of nodes. At least one of the input and the answer is there.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Files {
     pub input: Option<usize>,
@@ -54,9 +54,9 @@ enum Likeness {
     Apart,
 }
 
-pub(super) fn pair(entries: &[Entry], patterns: Option<&Patterns>) -> Vec<Files> {
-    let free = entries.iter().map(Entry::is_file).collect();
-    let mut pairing = Pairing { entries, free, tests: Vec::new() };
+pub(super) fn pair(nodes: &[Node], patterns: Option<&Patterns>) -> Vec<Files> {
+    let free = nodes.iter().map(Node::is_file).collect();
+    let mut pairing = Pairing { nodes, free, tests: Vec::new() };
     match patterns {
         Some(patterns) => pairing.pair_by_patterns(patterns),
         None => pairing.pair_by_marks(),
@@ -66,7 +66,7 @@ pub(super) fn pair(entries: &[Entry], patterns: Option<&Patterns>) -> Vec<Files>
 }
 
 struct Pairing<'a> {
-    entries: &'a [Entry],
+    nodes: &'a [Node],
     /// The files that no test has yet.
     free: Vec<bool>,
     tests: Vec<Files>,
@@ -74,11 +74,11 @@ struct Pairing<'a> {
 
 impl<'a> Pairing<'a> {
     fn path(&self, file: usize) -> &'a [u8] {
-        &self.entries[file].path
+        &self.nodes[file].path
     }
 
     fn candidates(&self) -> Vec<usize> {
-        (0..self.entries.len())
+        (0..self.nodes.len())
             .filter(|&file| self.free[file] && !roles::is_foreign(self.path(file)))
             .collect()
     }
@@ -90,7 +90,7 @@ impl<'a> Pairing<'a> {
 
     fn pair_by_patterns(&mut self, patterns: &Patterns) {
         let mut tests = HashMap::<_, Files>::new();
-        for file in (0..self.entries.len()).filter(|&file| self.free[file]) {
+        for file in (0..self.nodes.len()).filter(|&file| self.free[file]) {
             match patterns.read(self.path(file)) {
                 Some((Role::Input, shared)) => tests.entry(shared).or_default().input = Some(file),
                 Some((Role::Answer, shared)) => {

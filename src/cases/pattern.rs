@@ -2,8 +2,8 @@
 
 use bstr::ByteSlice;
 
+use super::path;
 use super::roles::{self, Role};
-use super::{Result, path, refuse};
 
 /// `*` stands for any text, the same in both. A pattern with no `/` fits a name in any folder.
 pub(crate) struct Patterns {
@@ -13,7 +13,8 @@ pub(crate) struct Patterns {
 }
 
 impl Patterns {
-    pub fn new(input: &[u8], answer: &[u8]) -> Result<Self> {
+    /// The two must differ, and have the same number of stars, at least one.
+    pub fn new(input: &[u8], answer: &[u8]) -> Option<Self> {
         let literals = |pattern: &[u8]| -> Vec<_> {
             pattern
                 .strip_prefix(b"./")
@@ -24,14 +25,11 @@ impl Patterns {
         };
         let (inputs, answers) = (literals(input), literals(answer));
         if inputs.len() < 2 || inputs.len() != answers.len() || inputs == answers {
-            refuse!(
-                "--input and --answer must differ, and have * for the text that they share, \
-                 as in 'q*.txt' and 'r*.txt'"
-            );
+            return None;
         }
         let mut literals = [(Role::Input, inputs), (Role::Answer, answers)];
         literals.sort_by_key(|(_, pieces)| std::cmp::Reverse(pieces.concat().len()));
-        Ok(Self { literals, whole_paths: input.contains(&b'/') || answer.contains(&b'/') })
+        Some(Self { literals, whole_paths: input.contains(&b'/') || answer.contains(&b'/') })
     }
 
     /// The role of a file that fits, and what it shares with its partner.

@@ -1,27 +1,18 @@
 //! New names for the tests, checked as a whole before anything is renamed.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::HashSet;
 use std::ops::Range;
 
-use super::journal::Rename;
+use super::count::{Count, Place};
+use super::error::{Result, refuse};
+use super::family::Family;
 use super::listing::{Listing, Test, find_tests};
-use super::numbering::{Count, Family, Place, successor};
 use super::path::{self, quoted};
 use super::pattern::Patterns;
-use super::walk::{Entry, Kind};
-use super::{Result, refuse, roles};
-use crate::order::natural::without_case;
+use super::roles;
 use crate::order::number::significant;
-
-/// The longest name that common file systems hold.
-const MAX_NAME: usize = 255;
-
-/// What is not given stays as each family has it.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Style {
-    pub start: Option<u64>,
-    pub width: Option<usize>,
-}
+use crate::rename::count::{Style, kept_width, padded, values_from};
+use crate::rename::{Edits, Node, Rename};
 
 pub(crate) struct Plan {
     /// Files and folders whose own names change, each folder before what it holds.
@@ -32,12 +23,9 @@ pub(crate) struct Plan {
     pub changes_samples: bool,
 }
 
-/// For each file or folder, the new text of parts of its name, by their spans in its path.
-type Edits<'a> = HashMap<&'a [u8], BTreeMap<usize, (Range<usize>, Vec<u8>)>>;
-
 impl Plan {
     pub fn new(listing: &Listing, style: Style, patterns: Option<&Patterns>) -> Result<Self> {
-        let mut edits = Edits::new();
+        let mut edits = Edits::default();
         let mut changes_samples = false;
         for family in listing.families() {
             check_halves(listing, &family)?;
@@ -46,23 +34,8 @@ impl Plan {
             changes_samples |=
                 family.is_grouped && style.start.is_some_and(|start| (start == 0) != has_samples);
         }
-        let renamed: Vec<_> = listing
-            .entries
-            .iter()
-            .map(|entry| Entry { path: new_path(&entry.path, &edits), ..entry.clone() })
-            .collect();
-        check_names(&listing.entries, &renamed)?;
-        check_links(&listing.entries, &edits)?;
-        check_meaning(listing, &renamed, patterns)?;
-
-        let changes = listing
-            .entries
-            .iter()
-            .zip(renamed)
-            .filter(|(old, new)| path::name(&old.path) != path::name(&new.path));
-        let mut renames: Vec<_> =
-            changes.map(|(old, new)| Rename { from: old.path.clone(), to: new.path }).collect();
-        renames.sort_by_key(Rename::depth);
+        let renames = edits.renames(&listing.nodes)?;
+        check_meaning(listing, &edits, patterns)?;
         Ok(Self { bystanders: bystanders(listing, &renames), renames, changes_samples })
     }
 }
@@ -133,18 +106,10 @@ fn edit_family<'a>(
                             quoted(count.owner())
                         );
                     };
-                    let owner_len = file[span.end..]
-                        .iter()
-                        .position(|&byte| byte == b'/')
-                        .map_or(file.len(), |at| span.end + at);
                     // An echo that is not padded as its folder is stays so.
                     let is_bare = place != count.place && span.len() < count.spelling().len();
-                    let spelling =
-                        if is_bare { significant(&spelling) } else { &spelling }.to_vec();
-                    edits
-                        .entry(&file[..owner_len])
-                        .or_default()
-                        .insert(span.start, (span, spelling));
+                    let spelling = if is_bare { significant(&spelling) } else { &spelling };
+                    edits.set(file, span, spelling.to_vec());
                 }
             }
         }
@@ -187,74 +152,17 @@ fn new_spellings(family: &Family, style: Style) -> Vec<Vec<u8>> {
         None if family.starts_late() => b"1".to_vec(),
         None => family.first().value().to_vec(),
     };
-    let values: Vec<_> = std::iter::successors(Some(first), |value| Some(successor(value)))
-        .take(family.steps.len())
-        .collect();
-
-    let padded = family
-        .counts()
-        .filter(|count| count.spelling() != count.value())
-        .map(|count| count.spelling().len())
-        .min();
-    // A padded family that outgrows its width gets a wider one, and so stays in byte order.
-    let outgrown = |width: usize| {
-        let was_uniform = family.counts().all(|count| count.spelling().len() <= width);
-        if was_uniform { values.last().map_or(width, |last| width.max(last.len())) } else { width }
-    };
-    let width = style.width.or(padded.map(outgrown)).unwrap_or(0);
-    values
-        .iter()
-        .map(|value| [&b"0".repeat(width.saturating_sub(value.len())), &value[..]].concat())
-        .collect()
-}
-
-/// `path` with the edits of every folder above it, and its own.
-fn new_path(path: &[u8], edits: &Edits) -> Vec<u8> {
-    let ends = memchr::memchr_iter(b'/', path).chain([path.len()]);
-    let spans = ends.filter_map(|end| edits.get(&path[..end])).flat_map(BTreeMap::values);
-    path::replace(path, spans.map(|(span, spelling)| (span.clone(), spelling)))
-}
-
-/// No two things may get one name, not even on a file system that ignores case.
-fn check_names(old: &[Entry], new: &[Entry]) -> Result<()> {
-    let distinct: HashSet<_> = old.iter().map(|entry| without_case(&entry.path)).collect();
-    let case_matters_already = distinct.len() < old.len();
-    let mut holders = HashMap::new();
-    for (old, new) in old.iter().zip(new) {
-        if path::name(&new.path).len() > MAX_NAME.max(path::name(&old.path).len()) {
-            refuse!("the new name of {} would be longer than {MAX_NAME} bytes", quoted(&old.path));
-        }
-        let name = if case_matters_already { new.path.clone() } else { without_case(&new.path) };
-        if let Some(other) = holders.insert(name, &old.path) {
-            refuse!(
-                "{} and {} would both be named {}; move one of them away",
-                quoted(other),
-                quoted(&old.path),
-                quoted(&new.path)
-            );
-        }
-    }
-    Ok(())
-}
-
-fn check_links(entries: &[Entry], edits: &Edits) -> Result<()> {
-    for entry in entries {
-        if let Kind::Link(target) | Kind::FolderLink(target) = &entry.kind
-            && new_path(target, edits) != *target
-        {
-            refuse!(
-                "{} is a symbolic link to {}, which would be renamed; replace the link with a copy",
-                quoted(&entry.path),
-                quoted(target),
-            );
-        }
-    }
-    Ok(())
+    let values: Vec<_> = values_from(first).take(family.steps.len()).collect();
+    let longest = values.last().map_or(0, Vec::len);
+    let width =
+        style.width.unwrap_or_else(|| kept_width(family.counts().map(Count::spelling), longest));
+    values.iter().map(|value| padded(value, width)).collect()
 }
 
 /// Read afresh, the new names must give the same tests in the same order.
-fn check_meaning(listing: &Listing, renamed: &[Entry], patterns: Option<&Patterns>) -> Result<()> {
-    let tests = find_tests(renamed, patterns);
+fn check_meaning(listing: &Listing, edits: &Edits, patterns: Option<&Patterns>) -> Result<()> {
+    let renamed = |node: &Node| Node { path: edits.new_path(&node.path), link: None, ..*node };
+    let tests = find_tests(&listing.nodes.iter().map(renamed).collect::<Vec<_>>(), patterns);
     let files = |tests: &[Test], at: usize| tests.get(at).map(|test| test.files.clone());
     let Some(at) = (0..tests.len().max(listing.tests.len()))
         .find(|&at| files(&tests, at) != files(&listing.tests, at))

@@ -1,19 +1,19 @@
-//! Reading names as a person would, and renaming that survives a stop at any point.
+//! Reading and renumbering names as a person would.
 
-use std::cell::Cell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
-use std::{fs, io};
 
 use bstr::ByteSlice;
 use proptest::collection::btree_set;
 use proptest::prelude::*;
 
-use super::disk::{Disk, Presence};
 use super::*;
+use crate::rename::count::Style;
+use crate::rename::scratch::{folder_with, snapshot};
+use crate::rename::{journal, nodes_named, walk};
 
 fn listing(names: &str) -> Listing {
-    Listing::new(entries_named(names.split_whitespace().map(str::as_bytes)), None)
+    Listing::new(nodes_named(names.split_whitespace().map(str::as_bytes)), None)
 }
 
 fn text(bytes: &[u8]) -> String {
@@ -102,7 +102,11 @@ fn programs_and_litter_are_no_tests() {
 fn side_files_belong_to_their_test() {
     assert_read("01.in=01.ans+01.desc 02_tall.in=02_tall.ans+02_tall.png", "testdata.yaml", &[]);
     assert_read("1.in=1.ans+1.out", "", &[]);
-    assert!(listing("1.in 1.ans 1.out").caveat.unwrap().contains("'1.out'"));
+    let listing = listing("1.in 1.ans 1.out");
+    assert_eq!(
+        listing.doubtful.iter().map(|&file| listing.path(file)).collect::<Vec<_>>(),
+        [b"1.out"]
+    );
 }
 
 #[test]
@@ -177,13 +181,11 @@ fn groups_and_samples_are_told_apart() {
 fn unknown_roles_are_not_guessed_and_patterns_settle_them() {
     let names = "q1.txt q2.txt r1.txt r2.txt";
     let unsure = listing(names);
-    assert!(
-        unsure.tests.is_empty()
-            && unsure.puzzle.as_ref().unwrap().contains("'q*.txt' and 'r*.txt'")
-    );
+    assert!(unsure.tests.is_empty());
+    assert_eq!(unsure.puzzle, Some([b"q*.txt".into(), b"r*.txt".into()]));
     let patterns = Patterns::new(b"q*.txt", b"r*.txt").unwrap();
     assert_eq!(
-        tests_of(&Listing::new(unsure.entries, Some(&patterns))),
+        tests_of(&Listing::new(unsure.nodes, Some(&patterns))),
         ["q1.txt=r1.txt", "q2.txt=r2.txt"]
     );
 }
@@ -227,151 +229,8 @@ fn a_plan_that_would_mix_files_up_is_refused() {
     );
 }
 
-/// Every file and folder below `root`, with its content.
-fn snapshot(root: &Path) -> BTreeMap<Vec<u8>, Option<Vec<u8>>> {
-    let entries = walk(root).unwrap().into_iter();
-    entries
-        .map(|entry| (entry.path.clone(), fs::read(root.join(path::native(&entry.path))).ok()))
-        .collect()
-}
-
-/// A folder whose files each hold their own first path.
-fn folder_with<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> (tempfile::TempDir, Folder) {
-    let root = tempfile::tempdir().unwrap();
-    for name in names {
-        let path = root.path().join(name.as_ref());
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, name.as_ref()).unwrap();
-    }
-    let folder = Folder::open(root.path(), Access::Write).unwrap();
-    (root, folder)
-}
-
 fn read(root: &Path) -> Listing {
     Listing::new(walk(root).unwrap(), None)
-}
-
-/// A disk that asks before each operation, by its number, whether it fails.
-struct Faulty<'a, F> {
-    folder: &'a Folder,
-    operations: Cell<usize>,
-    fails: F,
-}
-
-fn faulty<F: Fn(usize) -> bool>(folder: &Folder, fails: F) -> Faulty<'_, F> {
-    Faulty { folder, operations: Cell::new(0), fails }
-}
-
-impl<F: Fn(usize) -> bool> Faulty<'_, F> {
-    fn step(&self) -> io::Result<&Folder> {
-        let operation = self.operations.replace(self.operations.get() + 1);
-        if (self.fails)(operation) { Err(io::Error::other("injected")) } else { Ok(self.folder) }
-    }
-}
-
-impl<F: Fn(usize) -> bool> Disk for Faulty<'_, F> {
-    fn presence(&self, path: &[u8]) -> io::Result<Presence> {
-        self.step()?.presence(path)
-    }
-    fn read(&self, path: &[u8], limit: u64) -> io::Result<Vec<u8>> {
-        self.step()?.read(path, limit)
-    }
-    fn create(&self, path: &[u8], content: &[u8]) -> io::Result<()> {
-        self.step()?.create(path, b"{ torn")?;
-        self.step()?.remove(path)?;
-        self.folder.create(path, content)
-    }
-    fn create_folder(&self, path: &[u8]) -> io::Result<()> {
-        self.step()?.create_folder(path)
-    }
-    fn rename(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
-        self.step()?.rename(from, to)
-    }
-    fn replace(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
-        self.step()?.replace(from, to)
-    }
-    fn remove(&self, path: &[u8]) -> io::Result<()> {
-        self.step()?.remove(path)
-    }
-    fn remove_empty_folder(&self, path: &[u8]) -> io::Result<()> {
-        self.step()?.remove_empty_folder(path)
-    }
-    /// No power is cut here, so the real sync would only cost time.
-    fn sync_folder(&self, _: &[u8]) -> io::Result<()> {
-        self.step().map(drop)
-    }
-}
-
-/// A swap, and a folder that is renamed along with a file in it.
-fn tangle() -> (tempfile::TempDir, Folder, Vec<journal::Rename>) {
-    let (root, folder) = folder_with(["1.in", "2.in", "t3/3.in"]);
-    let renames = [("1.in", "2.in"), ("2.in", "1.in"), ("t3", "t2"), ("t3/3.in", "t2/2.in")];
-    (
-        root,
-        folder,
-        renames.map(|(from, to)| journal::Rename { from: from.into(), to: to.into() }).to_vec(),
-    )
-}
-
-#[test]
-fn a_stop_before_any_operation_of_a_run_or_its_undo_is_recovered() {
-    for run_stops in 0.. {
-        let mut run_finished = false;
-        for undo_stops in 0.. {
-            let (root, folder, renames) = tangle();
-            let before = snapshot(root.path());
-            run_finished = journal::apply(&faulty(&folder, |at| at >= run_stops), &renames).is_ok();
-            if !run_finished && snapshot(root.path()) != before {
-                assert!(journal::ensure_not_interrupted(&folder).is_err());
-            }
-            let undoing = faulty(&folder, |at| at >= undo_stops);
-            let _ = journal::undo(&undoing);
-            journal::undo(&faulty(&folder, |_| false)).unwrap();
-            assert_eq!(snapshot(root.path()), before, "run {run_stops}, undo {undo_stops}");
-            assert!(!root.path().join(journal::HOME).exists());
-            if undoing.operations.get() <= undo_stops {
-                break;
-            }
-        }
-        if run_finished {
-            assert!(run_stops > 20);
-            break;
-        }
-    }
-}
-
-#[test]
-fn a_single_failure_takes_the_run_back() {
-    for failing in 0.. {
-        let (root, folder, renames) = tangle();
-        let before = snapshot(root.path());
-        if journal::apply(&faulty(&folder, |at| at == failing), &renames).is_ok() {
-            return assert!(failing > 20);
-        }
-        assert_eq!(snapshot(root.path()), before, "operation {failing}");
-        journal::ensure_not_interrupted(&folder).unwrap();
-    }
-}
-
-#[test]
-fn a_file_that_appears_meanwhile_is_never_overwritten() {
-    for appears in 0..40 {
-        let (root, folder, renames) = tangle();
-        let intruded = Cell::new(false);
-        let intrude = |at| {
-            intruded.set(
-                intruded.get() || at == appears && folder.create(b"2.in", b"intruder").is_ok(),
-            );
-            false
-        };
-        let _ = journal::apply(&faulty(&folder, intrude), &renames);
-        if intruded.get() {
-            assert_eq!(fs::read(root.path().join("2.in")).unwrap(), b"intruder");
-            fs::remove_file(root.path().join("2.in")).unwrap();
-        }
-        journal::undo(&folder).unwrap();
-        assert_eq!(snapshot(root.path()), snapshot(tangle().0.path()));
-    }
 }
 
 const STYLES: [[&str; 2]; 7] = [

@@ -3,14 +3,15 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use anyhow::{Result, bail, ensure};
-use clap::{Args, Subcommand, ValueHint};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::builder::PossibleValue;
+use clap::{Args, Subcommand, ValueEnum, ValueHint};
 
 use super::progress::Bar;
 use super::{NEGATIVE, cases_report as report, process, tell, warn};
-use crate::cases::{
-    self, Access, Arrangement, Folder, Layout, Listing, Patterns, Plan, Style, journal,
-};
+use crate::cases::{self, Arrangement, Layout, Listing, Patterns, Plan};
+use crate::rename::count::Style;
+use crate::rename::{self, Access, Folder, journal};
 use crate::system::{Output, Quoted, counted};
 
 #[derive(Subcommand)]
@@ -29,6 +30,20 @@ impl Cases {
             Self::Undo(undo) => undo.run(),
             Self::Export(export) => export.run(),
         }
+        .map_err(advise)
+    }
+}
+
+/// Adds to an error what the user can do about it.
+fn advise(error: anyhow::Error) -> anyhow::Error {
+    const UNDO: &str = "`digitsort cases undo` restores the old names";
+    match (error.downcast_ref(), error.downcast_ref()) {
+        (Some(rename::Error::Interrupted), _) => anyhow!("{error}; {UNDO}"),
+        (Some(rename::Error::Stuck(_)), _) => anyhow!("{error}, and {UNDO}"),
+        (_, Some(cases::Error::HasGroups(_))) => {
+            anyhow!("{error}; --flatten exports the tests without them")
+        }
+        _ => error,
     }
 }
 
@@ -49,10 +64,13 @@ struct Source {
 }
 
 impl Source {
-    fn patterns(&self) -> cases::Result<Option<Patterns>> {
+    fn patterns(&self) -> Result<Option<Patterns>> {
         let both = self.input.as_ref().zip(self.answer.as_ref());
         both.map(|(input, answer)| {
-            Patterns::new(input.as_encoded_bytes(), answer.as_encoded_bytes())
+            Patterns::new(input.as_encoded_bytes(), answer.as_encoded_bytes()).context(
+                "--input and --answer must differ, and have * for the text that they share, \
+                 as in 'q*.txt' and 'r*.txt'",
+            )
         })
         .transpose()
     }
@@ -62,11 +80,12 @@ impl Source {
         let patterns = self.patterns()?;
         let folder = Folder::open(&self.dir, access)?;
         journal::ensure_not_interrupted(&folder)?;
-        Ok((folder, Listing::new(cases::walk(&self.dir)?, patterns.as_ref())))
+        Ok((folder, Listing::new(rename::walk(&self.dir)?, patterns.as_ref())))
     }
 
     fn require_tests(&self, listing: &Listing) -> Result<()> {
-        let advice = match (&listing.puzzle, &self.input) {
+        let puzzle = report::puzzle(listing);
+        let advice = match (&puzzle, &self.input) {
             (Some(puzzle), _) => puzzle,
             (None, Some(_)) => "no file fits the patterns",
             (None, None) => "if there are some, name them with --input PATTERN --answer PATTERN",
@@ -76,7 +95,7 @@ impl Source {
             "found no tests in {}: {advice}",
             Quoted::path(&self.dir)
         );
-        listing.caveat.iter().for_each(|caveat| warn(caveat));
+        report::caveat(listing).iter().for_each(|caveat| warn(caveat));
         Ok(())
     }
 
@@ -84,7 +103,7 @@ impl Source {
     fn read_surely(&self, access: Access) -> Result<(Folder, Listing)> {
         let (folder, listing) = self.read(access)?;
         self.require_tests(&listing)?;
-        if let Some(puzzle) = listing.puzzle {
+        if let Some(puzzle) = report::puzzle(&listing) {
             bail!(puzzle);
         }
         Ok((folder, listing))
@@ -112,7 +131,7 @@ impl List {
             Output::print(report::table(&listing))?;
         }
         self.source.require_tests(&listing)?;
-        listing.puzzle.iter().for_each(|puzzle| warn(puzzle));
+        report::puzzle(&listing).iter().for_each(|puzzle| warn(puzzle));
         Ok(if listing.problems.is_empty() { 0 } else { NEGATIVE })
     }
 }
@@ -215,6 +234,25 @@ pub(super) struct Export {
     /// The stem for the uoj layout [default: the tests' own, or else data]
     #[arg(long, value_parser = parse_stem)]
     name: Option<String>,
+}
+
+impl ValueEnum for Layout {
+    fn value_variants<'a>() -> &'a [Self] {
+        &[Self::Plain, Self::Kattis, Self::Cms, Self::Polygon, Self::Uoj]
+    }
+
+    fn to_possible_value(&self) -> Option<PossibleValue> {
+        let (name, names) = match self {
+            Self::Plain => ("plain", "1.in, 1.out"),
+            Self::Kattis => {
+                ("kattis", "data/sample/1.in, data/secret/01.in, 01.ans; a folder for each group")
+            }
+            Self::Cms => ("cms", "input/input0.txt, output/output0.txt"),
+            Self::Polygon => ("polygon", "tests/01, tests/01.a"),
+            Self::Uoj => ("uoj", "NAME1.in, NAME1.out; ex_NAME1.in for samples"),
+        };
+        Some(PossibleValue::new(name).help(names))
+    }
 }
 
 fn parse_stem(stem: &str) -> Result<String, &'static str> {

@@ -5,14 +5,14 @@ use std::fmt::Write;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use crate::cases::journal::Rename;
-use crate::cases::{Arrangement, JsonPath, Listing, Problem};
+use crate::cases::{Arrangement, Listing, Problem};
+use crate::rename::{JsonPath, Rename};
 use crate::system::{Escaped, Quoted, counted};
 
 pub(super) fn table(listing: &Listing) -> String {
     let name = |file: usize| Escaped(listing.path(file)).to_string();
     let cells = |file: Option<usize>| match file {
-        Some(file) => [name(file), listing.entries[file].size.to_string()],
+        Some(file) => [name(file), listing.nodes[file].size.to_string()],
         None => ["-".to_owned(), String::new()],
     };
     let mut rows =
@@ -96,6 +96,24 @@ pub(super) fn json(listing: &Listing) -> serde_json::Result<Vec<u8>> {
     let mut text = serde_json::to_vec(&report)?;
     text.push(b'\n');
     Ok(text)
+}
+
+pub(super) fn puzzle(listing: &Listing) -> Option<String> {
+    let [one, other] = listing.puzzle.as_ref()?.each_ref().map(|kind| Quoted::whole(kind));
+    Some(format!(
+        "cannot tell inputs from answers in {one} and {other}; \
+         name them with --input PATTERN --answer PATTERN"
+    ))
+}
+
+/// A choice that a person should know of.
+pub(super) fn caveat(listing: &Listing) -> Option<String> {
+    Some(format!(
+        "took {} such as {} as side files, though they may be inputs or answers; \
+         choose with --input PATTERN --answer PATTERN",
+        counted(listing.doubtful.len(), "file"),
+        Quoted::whole(listing.path(*listing.doubtful.first()?)),
+    ))
 }
 
 pub(super) fn renames(renames: &[Rename]) -> String {

@@ -1,1 +1,22 @@
-//! A plan of renames, its journal, and undo.
+//! Renaming within a folder: a plan that is checked as a whole, its journal, and undo.
+//!
+//! A path here is bytes, relative to the folder, with `/` between its parts.
+
+pub(crate) mod count;
+mod disk;
+mod error;
+pub(crate) mod journal;
+mod json_path;
+pub(crate) mod path;
+mod plan;
+#[cfg(test)]
+pub(crate) mod scratch;
+mod walk;
+
+pub(crate) use disk::{Access, Folder};
+pub(crate) use error::Error;
+pub(crate) use json_path::JsonPath;
+pub(crate) use plan::{Edits, Rename};
+#[cfg(any(test, fuzzing))]
+pub(crate) use walk::nodes_named;
+pub(crate) use walk::{Kind, Node, walk};

@@ -6,8 +6,8 @@ use std::path::Path;
 
 use cap_std::fs::{Dir, OpenOptions};
 
+use super::error::{Result, refuse};
 use super::path::native;
-use super::{Result, refuse};
 use crate::system::{self, Error, Quoted};
 
 /// What is at a path. A symbolic link is not followed.
@@ -60,7 +60,7 @@ impl Folder {
         }
     }
 
-    pub(super) fn open_file(&self, path: &[u8]) -> io::Result<File> {
+    pub fn open_file(&self, path: &[u8]) -> io::Result<File> {
         self.dir.open(native(path)).map(cap_std::fs::File::into_std)
     }
 

@@ -1,0 +1,207 @@
+//! Renaming that survives a stop at any point.
+
+use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
+use std::{fs, io};
+
+use bstr::{BString, ByteSlice};
+
+use super::{apply, ensure_not_interrupted, undo};
+use crate::rename::disk::{Disk, Folder, Presence};
+use crate::rename::error::Error;
+use crate::rename::path::{self, HOME};
+use crate::rename::plan::Rename;
+use crate::rename::scratch::{folder_with, snapshot};
+
+/// A disk that asks before each operation, by its number, whether it fails. It also panics if the
+/// journal changes its state while a power cut could still take back an earlier change, or if a
+/// file moves while one could take back the state.
+struct Faulty<'a, F> {
+    folder: &'a Folder,
+    operations: Cell<usize>,
+    fails: F,
+    /// How many more changes it makes before everything fails, as after a kill.
+    changes_left: Cell<usize>,
+    /// The folders whose names have changed since they were synced.
+    unsynced: RefCell<BTreeSet<BString>>,
+    state_is_unsynced: Cell<bool>,
+}
+
+fn faulty<F: Fn(usize) -> bool>(folder: &Folder, fails: F) -> Faulty<'_, F> {
+    let (operations, unsynced, state_is_unsynced) = Default::default();
+    Faulty {
+        folder,
+        operations,
+        fails,
+        changes_left: Cell::new(usize::MAX),
+        unsynced,
+        state_is_unsynced,
+    }
+}
+
+fn killed_after(changes: usize, folder: &Folder) -> Faulty<'_, impl Fn(usize) -> bool> {
+    Faulty { changes_left: Cell::new(changes), ..faulty(folder, |_| false) }
+}
+
+fn is_journal(path: &[u8]) -> bool {
+    path.starts_with(HOME.as_bytes()) && path.ends_with(b".json")
+}
+
+impl<F: Fn(usize) -> bool> Faulty<'_, F> {
+    fn step(&self) -> io::Result<&Folder> {
+        let operation = self.operations.replace(self.operations.get() + 1);
+        let fails = (self.fails)(operation) || self.changes_left.get() == 0;
+        if fails { Err(io::Error::other("injected")) } else { Ok(self.folder) }
+    }
+
+    fn change(&self) -> io::Result<&Folder> {
+        self.step().inspect(|_| self.changes_left.update(|left| left - 1))
+    }
+
+    fn changed(&self, path: &[u8]) {
+        self.unsynced.borrow_mut().insert(path::folder(path).into());
+    }
+
+    fn state_changed(&self) {
+        assert_eq!(*self.unsynced.borrow(), BTreeSet::new(), "the state changed before a sync");
+        self.state_is_unsynced.set(true);
+    }
+
+    fn moved(&self, from: &[u8], to: &[u8]) {
+        if is_journal(from) {
+            return self.state_changed();
+        }
+        assert!(!self.state_is_unsynced.get(), "{} moved before a sync", from.as_bstr());
+        // A folder takes what is not synced in it along.
+        let inside = [from, b"/"].concat();
+        let carried = self.unsynced.take().into_iter().map(|folder| {
+            folder
+                .strip_prefix(&inside[..])
+                .map_or(folder.clone(), |rest| [to, b"/", rest].concat().into())
+        });
+        self.unsynced.borrow_mut().extend(carried);
+        self.changed(from);
+        self.changed(to);
+    }
+}
+
+impl<F: Fn(usize) -> bool> Disk for Faulty<'_, F> {
+    fn presence(&self, path: &[u8]) -> io::Result<Presence> {
+        self.step()?.presence(path)
+    }
+    fn read(&self, path: &[u8], limit: u64) -> io::Result<Vec<u8>> {
+        self.step()?.read(path, limit)
+    }
+    fn create(&self, path: &[u8], content: &[u8]) -> io::Result<()> {
+        self.change()?.create(path, b"{ torn")?;
+        self.change()?.remove(path)?;
+        self.folder.create(path, content)
+    }
+    fn create_folder(&self, path: &[u8]) -> io::Result<()> {
+        self.change()?.create_folder(path).map(|()| self.changed(path))
+    }
+    fn rename(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
+        self.change()?.rename(from, to).map(|()| self.moved(from, to))
+    }
+    fn replace(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
+        self.change()?.replace(from, to).map(|()| self.moved(from, to))
+    }
+    fn remove(&self, path: &[u8]) -> io::Result<()> {
+        self.change()?.remove(path)?;
+        if !path.ends_with(b"draft.json") {
+            self.state_changed();
+        }
+        Ok(())
+    }
+    fn remove_empty_folder(&self, path: &[u8]) -> io::Result<()> {
+        self.change()?.remove_empty_folder(path)
+    }
+    /// No power is cut here, so the real sync would only cost time.
+    fn sync_folder(&self, path: &[u8]) -> io::Result<()> {
+        if !path.is_empty() && self.step()?.presence(path)? == Presence::Nothing {
+            return Err(io::ErrorKind::NotFound.into());
+        }
+        self.unsynced.borrow_mut().retain(|folder| {
+            folder.trim_end_with(|c| c == '/') != path.trim_end_with(|c| c == '/')
+        });
+        if path == HOME.as_bytes() {
+            self.state_is_unsynced.set(false);
+        }
+        Ok(())
+    }
+}
+
+/// A swap, and a folder that is renamed along with a file in it.
+fn tangle() -> (tempfile::TempDir, Folder, Vec<Rename>) {
+    let (root, folder) = folder_with(["1.in", "2.in", "t3/3.in"]);
+    let renames = [("1.in", "2.in"), ("2.in", "1.in"), ("t3", "t2"), ("t3/3.in", "t2/2.in")];
+    (root, folder, renames.map(|(from, to)| Rename { from: from.into(), to: to.into() }).to_vec())
+}
+
+#[test]
+fn a_stop_before_any_operation_of_a_run_or_its_undo_is_recovered() {
+    for run_stops in 0.. {
+        let mut run_finished = false;
+        for undo_stops in 0.. {
+            let (root, folder, renames) = tangle();
+            let before = snapshot(root.path());
+            run_finished = apply(&killed_after(run_stops, &folder), &renames).is_ok();
+            if !run_finished && snapshot(root.path()) != before {
+                assert!(ensure_not_interrupted(&folder).is_err());
+            }
+            let undoing = killed_after(undo_stops, &folder);
+            let _ = undo(&undoing);
+            undo(&faulty(&folder, |_| false)).unwrap();
+            assert_eq!(snapshot(root.path()), before, "run {run_stops}, undo {undo_stops}");
+            assert!(!root.path().join(HOME).exists());
+            if undoing.changes_left.get() > 0 {
+                break;
+            }
+        }
+        if run_finished {
+            assert!(run_stops > 10);
+            break;
+        }
+    }
+}
+
+#[test]
+fn a_single_failure_takes_the_run_back() {
+    for failing in 0.. {
+        let (root, folder, renames) = tangle();
+        let before = snapshot(root.path());
+        let Err(error) = apply(&faulty(&folder, |at| at == failing), &renames) else {
+            return assert!(failing > 20);
+        };
+        assert!(!matches!(error, Error::Stuck(_)), "{error}");
+        assert_eq!(snapshot(root.path()), before, "operation {failing}");
+        ensure_not_interrupted(&folder).unwrap();
+    }
+}
+
+#[test]
+fn a_file_that_appears_meanwhile_is_never_overwritten() {
+    let mut intrusions = 0;
+    for appears in 0.. {
+        let (root, folder, renames) = tangle();
+        let before = snapshot(root.path());
+        let intruded = Cell::new(false);
+        let disk = faulty(&folder, |at| {
+            intruded.update(|was| was || at == appears && folder.create(b"2.in", b"new").is_ok());
+            false
+        });
+        let outcome = apply(&disk, &renames);
+        assert_eq!(outcome.is_err(), intruded.get());
+        if intruded.get() {
+            intrusions += 1;
+            assert_eq!(fs::read(root.path().join("2.in")).unwrap(), b"new");
+            fs::remove_file(root.path().join("2.in")).unwrap();
+        }
+        undo(&folder).unwrap();
+        assert_eq!(snapshot(root.path()), before);
+        if disk.operations.get() <= appears {
+            break;
+        }
+    }
+    assert!(intrusions >= 5, "the name was free for only {intrusions} operations");
+}
