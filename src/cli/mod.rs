@@ -2,9 +2,7 @@
 
 mod cases;
 mod cases_report;
-mod check;
 mod documents;
-mod generate;
 mod judge;
 mod process;
 mod progress;
@@ -73,7 +71,7 @@ struct Cli {
 enum Command {
     /// Solve a task, in its exact contest format
     Solve(solve::Solve),
-    /// Check answers to a task, and validate or generate its tests
+    /// Check answers to a task or run a program on it, and validate or generate its tests
     #[command(subcommand)]
     Judge(judge::Judge),
     /// List, renumber or export a folder of test data
@@ -133,8 +131,8 @@ fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
     let message = lines.join("\n");
     if is_sorting {
         sort::flags::refuse_unsupported(error)?;
-    } else if arguments.iter().take(2).eq(["judge", "check"]) {
-        return Ok(check::fail(message.trim_start_matches("error: ")));
+    } else if arguments.first().is_some_and(|first| first == "judge") {
+        return judge::misused(&arguments, &message);
     }
     tell(message);
     Ok(ERROR)

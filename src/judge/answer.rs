@@ -1,5 +1,7 @@
 //! A contestant's output, an item at a time. However large it is, only one item is held.
 
+use std::io::ErrorKind;
+
 use super::scanner::{Scanner, is_whitespace};
 use crate::system::{self, Quoted};
 
@@ -8,14 +10,25 @@ use crate::system::{self, Quoted};
 pub(crate) enum Rejection {
     #[error("{0}")]
     Wrong(String),
-    /// Missing, extra or unreadable output.
+    /// Missing, extra or garbled output.
     #[error("{0}")]
     Malformed(String),
+    /// The system failed us, so nothing is known of the output.
+    #[error(transparent)]
+    Unread(system::Error),
 }
 
 impl From<system::Error> for Rejection {
+    /// The contestant answers for a file that is not there, and for one that is not text.
     fn from(error: system::Error) -> Self {
-        Self::Malformed(error.to_string())
+        match error.cause() {
+            Some(cause)
+                if cause.kind() == ErrorKind::NotFound || cause.raw_os_error().is_none() =>
+            {
+                Self::Malformed(error.to_string())
+            }
+            _ => Self::Unread(error),
+        }
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{
     Answer, AnswerWriter, BadInput, Lenient, Random, Rejection, Shape, Solution, Strict, Task,
-    joined, plain_numbers, write_rows,
+    counted_items, joined, plain_numbers, write_rows,
 };
 use crate::system::{self, counted};
 use crate::tasks::chains::{self, Chains, digit_sum};
@@ -16,6 +16,8 @@ pub(super) const TASK: Task = Task {
     samples: &[include_str!("../../samples/chains1.in")],
     solve,
     validate,
+    items: counted_items,
+    input: |values| format!("{}\n{}\n", values.len(), values.join(" ")),
     shapes: &[
         shape("random", "any values", |random, size| {
             input(random, size, |random| random.within(1..=MAX_VALUE))

@@ -15,6 +15,14 @@ pub(super) const TASK: Task = Task {
     samples: &[include_str!("../../samples/digits1.in"), include_str!("../../samples/digits2.in")],
     solve,
     validate,
+    items: |input| {
+        let counts = input.split_whitespace().map(|count| count.parse().unwrap_or(0));
+        (0..10).zip(counts).flat_map(|(digit, count)| vec![digit.to_string(); count]).collect()
+    },
+    input: |digits| {
+        let count = |digit: u8| digits.iter().filter(|item| item.parse() == Ok(digit)).count();
+        joined((0..10).map(count), " ") + "\n"
+    },
     shapes: &[
         Shape {
             name: "random",

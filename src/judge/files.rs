@@ -5,12 +5,12 @@ use std::collections::{BTreeSet, HashMap};
 use super::lenient::diagnosis;
 use super::{
     Answer, AnswerWriter, BadInput, Lenient, Random, Rejection, Shape, Solution, Strict, Task,
-    joined, write_rows,
+    counted_items, joined, write_rows,
 };
-use crate::Order;
 use crate::order::number::{significant, split_digits};
 use crate::order::split_while;
 use crate::system::{self, Escaped, Quoted, counted};
+use crate::{Order, Sorter};
 
 const MAX_COUNT: usize = 10_000;
 const MAX_NAME: usize = 100;
@@ -23,6 +23,8 @@ pub(super) const TASK: Task = Task {
     samples: &[include_str!("../../samples/files1.in"), include_str!("../../samples/files2.in")],
     solve,
     validate,
+    items: counted_items,
+    input: |names| format!("{}\n{}\n", names.len(), names.join("\n")),
     shapes: &[
         shape("random", "numbers of up to nine digits", |random, size| {
             input(random, size, 8, |random| any_number(random, 9))
@@ -84,8 +86,8 @@ fn solve(input: &mut Lenient) -> Result<Box<dyn Solution>, BadInput> {
         }
         Ok(Some(name.into()))
     })?;
-    crate::sort(&mut names);
-    Ok(Box::new(Names(names)))
+    let sorted = Sorter::default().try_argsort(&names).map_err(system::Error::from)?;
+    Ok(Box::new(Names(sorted.into_iter().map(|index| std::mem::take(&mut names[index])).collect())))
 }
 
 fn validate(input: &mut Strict) -> Result<(), BadInput> {

@@ -3,26 +3,36 @@
 mod answer;
 mod chains;
 mod digits;
+mod family;
 mod files;
 mod lenient;
 mod plain_numbers;
+mod program;
 mod random;
 mod scanner;
+mod shrink;
 mod strict;
+mod trial;
 
 use std::fmt::Write;
 
 use answer::Answer;
 pub(crate) use answer::Rejection;
+pub(crate) use family::end_for_good;
 use lenient::Lenient;
+pub(crate) use program::{MAX_OUTPUT, Program};
 use random::Random;
 use scanner::{Position, Scanner};
+pub(crate) use strict::Bounds;
 use strict::Strict;
+pub(crate) use trial::{EXCERPT, Trial, Verdict};
 
 use crate::records::Input;
 use crate::system;
 
 pub(crate) const TASKS: [&Task; 3] = [&chains::TASK, &digits::TASK, &files::TASK];
+
+pub(crate) const DEFAULT_SEED: u64 = 1;
 
 /// The most items that `solve` takes.
 const MAX_ITEMS: u64 = 1_000_000_000;
@@ -35,6 +45,16 @@ pub(crate) struct Task {
     samples: &'static [&'static str],
     solve: fn(&mut Lenient) -> Result<Box<dyn Solution>, BadInput>,
     validate: fn(&mut Strict) -> Result<(), BadInput>,
+    /// The numbers, digits or names of a valid input.
+    pub items: fn(&str) -> Vec<String>,
+    /// The input that has these items.
+    input: fn(&[String]) -> String,
+}
+
+pub(crate) struct Test {
+    /// The shape's name and the size, unless it is a sample.
+    pub shape: Option<(&'static str, usize)>,
+    pub input: String,
 }
 
 /// A kind of generated input. What a shape makes of a seed and a size must never change.
@@ -63,6 +83,8 @@ pub(crate) trait Solution {
 pub(crate) enum BadInput {
     #[error("{name}, {at}: {message}")]
     Content { name: String, at: Position, message: String },
+    #[error("{name}, {}: found empty input", Position::START)]
+    Empty { name: String },
     #[error(transparent)]
     Unreadable(#[from] system::Error),
 }
@@ -73,26 +95,45 @@ impl Task {
         (self.solve)(&mut Lenient::new(Scanner::new(input)?))
     }
 
-    /// Holds the input to the contest's exact limits and layout.
-    pub fn validate(&self, input: Input) -> Result<(), BadInput> {
-        let mut strict = Strict::new(Scanner::new(input)?)?;
+    fn solve_text(&self, input: &str) -> Result<Box<dyn Solution>, BadInput> {
+        (self.solve)(&mut Lenient::new(Scanner::of_text(input)?))
+    }
+
+    /// A right output for `input`.
+    pub fn answer(&self, input: &str) -> Result<Vec<u8>, BadInput> {
+        let mut answer = Vec::new();
+        self.solve_text(input)?.write(&mut |piece| {
+            answer.extend_from_slice(piece);
+            Ok(())
+        })?;
+        Ok(answer)
+    }
+
+    /// Holds the input to the contest's exact limits and layout, and tells which limits it reaches.
+    pub fn validate(&self, input: Input) -> Result<Vec<Bounds>, BadInput> {
+        self.validate_scanned(Scanner::new(input)?)
+    }
+
+    fn validate_scanned(&self, scanner: Scanner) -> Result<Vec<Bounds>, BadInput> {
+        let mut strict = Strict::new(scanner)?;
         (self.validate)(&mut strict)?;
         strict.end_of_file()
     }
 
-    /// The inputs of a full set of tests: the samples, then every shape from small to largest.
-    pub fn suite(&self, seed: u64) -> Vec<String> {
-        let mut inputs: Vec<_> = self.samples.iter().map(|&sample| sample.to_owned()).collect();
+    /// A full set of tests: the samples, then every shape from small to largest.
+    pub fn suite(&self, seed: u64) -> Vec<Test> {
+        let sample = |&input: &&str| Test { shape: None, input: input.to_owned() };
+        let mut tests: Vec<_> = self.samples.iter().map(sample).collect();
         let sizes = |shape: &Shape| [12, shape.max_size / 2, shape.max_size];
         let by_size = (0..3)
             .flat_map(|step| self.shapes.iter().map(move |shape| (shape, sizes(shape)[step])));
         for (shape, size) in [(&self.shapes[0], 1)].into_iter().chain(by_size) {
             let input = shape.generate(seed, size);
-            if !inputs.contains(&input) {
-                inputs.push(input);
+            if tests.iter().all(|test| test.input != input) {
+                tests.push(Test { shape: Some((shape.name, size)), input });
             }
         }
-        inputs
+        tests
     }
 }
 
@@ -122,6 +163,11 @@ fn write_rows(account: &mut String, noun: &str, total: usize, rows: impl Iterato
             system::counted(total - MAX_ROWS, noun)
         );
     }
+}
+
+/// The items after a count.
+fn counted_items(input: &str) -> Vec<String> {
+    input.split_whitespace().skip(1).map(str::to_owned).collect()
 }
 
 fn joined<T: ToString>(items: impl IntoIterator<Item = T>, separator: &str) -> String {

@@ -153,8 +153,8 @@ fn spell<'a>(values: &[u64], room: &'a mut [u8]) -> &'a [u8] {
         let (top, high) = ((upper / POWERS[8]) as u32, (upper % POWERS[8]) as u32);
         let fours = [top, high / 10_000, high % 10_000, low / 10_000, low % 10_000];
         let place = &mut room[start - (MAX_DIGITS + 1)..start];
-        for (digits, four) in place.as_chunks_mut().0.iter_mut().zip(fours) {
-            *digits = FOURS[four as usize];
+        for (index, &four) in fours.iter().enumerate() {
+            place[4 * index..][..4].copy_from_slice(&FOURS[four as usize]);
         }
         place[MAX_DIGITS] = b' ';
         // 1233 / 4096 is log10(2), so this is the count of digits or one less.

@@ -44,13 +44,15 @@ impl fmt::Display for Position {
 }
 
 pub(super) struct Scanner {
-    input: Input,
+    /// None if all the text is in the buffer.
+    input: Option<Input>,
     buffer: Buffer,
     start: usize,
     end: usize,
     pub position: Position,
 }
 
+#[inline]
 pub(super) fn is_whitespace(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
@@ -58,11 +60,17 @@ pub(super) fn is_whitespace(byte: u8) -> bool {
 impl Scanner {
     pub fn new(input: Input) -> Result<Self> {
         let buffer = Buffer::zeroed(1 << 16)?;
-        Ok(Self { input, buffer, start: 0, end: 0, position: Position::START })
+        Ok(Self { input: Some(input), buffer, start: 0, end: 0, position: Position::START })
+    }
+
+    pub fn of_text(text: &str) -> Result<Self> {
+        let mut buffer = Buffer::zeroed(text.len())?;
+        buffer.copy_from_slice(text.as_bytes());
+        Ok(Self { input: None, buffer, start: 0, end: text.len(), position: Position::START })
     }
 
     pub fn name(&self) -> &str {
-        self.input.name()
+        self.input.as_ref().map_or("the test", Input::name)
     }
 
     /// The text that comes next: at least `len` bytes, unless it ends before.
@@ -76,11 +84,12 @@ impl Scanner {
 
     #[cold]
     fn refill(&mut self, len: usize) -> Result<()> {
+        let Some(input) = &mut self.input else { return Ok(()) };
         self.buffer.copy_within(self.start..self.end, 0);
         (self.start, self.end) = (0, self.end - self.start);
         self.buffer.grow(len)?;
         while self.end < len
-            && let read @ 1.. = self.input.read(&mut self.buffer[self.end..], Threads::default())?
+            && let read @ 1.. = input.read(&mut self.buffer[self.end..], Threads::default())?
         {
             self.end += read;
         }

@@ -10,11 +10,22 @@ pub(super) struct Strict {
     scanner: Scanner,
     /// Where the latest word or separator starts.
     at: Position,
+    bounds: Vec<Bounds>,
+}
+
+/// Whether some number of one kind was at each end of its range.
+pub(crate) struct Bounds {
+    pub name: &'static str,
+    pub has_min: bool,
+    pub has_max: bool,
 }
 
 impl Strict {
     pub fn new(scanner: Scanner) -> Result<Self, BadInput> {
-        let mut strict = Self { scanner, at: Position::START };
+        let mut strict = Self { scanner, at: Position::START, bounds: Vec::new() };
+        if strict.scanner.peek(1)?.is_empty() {
+            return Err(BadInput::Empty { name: strict.scanner.name().to_owned() });
+        }
         if encoding_rs::Encoding::for_bom(strict.scanner.peek(3)?).is_some() {
             return Err(strict.error("found a byte-order mark, expected plain ASCII".to_owned()));
         }
@@ -35,12 +46,25 @@ impl Strict {
         }
     }
 
-    pub fn number(&mut self, name: &str, range: RangeInclusive<u64>) -> Result<u64, BadInput> {
+    pub fn number(
+        &mut self,
+        name: &'static str,
+        range: RangeInclusive<u64>,
+    ) -> Result<u64, BadInput> {
         let word = self.word(name)?;
         let rule = match str::from_utf8(&word).ok().and_then(|word| word.parse().ok()) {
             _ if !word.iter().all(u8::is_ascii_digit) => "in digits only".to_owned(),
             _ if word.len() > 1 && word[0] == b'0' => "with no leading zero".to_owned(),
-            Some(value) if range.contains(&value) => return Ok(value),
+            Some(value) if range.contains(&value) => {
+                if self.bounds.last().is_none_or(|bounds| bounds.name != name) {
+                    self.bounds.push(Bounds { name, has_min: false, has_max: false });
+                }
+                if let Some(bounds) = self.bounds.last_mut() {
+                    bounds.has_min |= value == *range.start();
+                    bounds.has_max |= value == *range.end();
+                }
+                return Ok(value);
+            }
             _ => format!("from {} to {}", range.start(), range.end()),
         };
         Err(self.error(format!("found {}, expected {name} {rule}", Quoted::excerpt(&word))))
@@ -50,7 +74,7 @@ impl Strict {
     pub fn line_of_numbers(
         &mut self,
         count: u64,
-        name: &str,
+        name: &'static str,
         range: RangeInclusive<u64>,
     ) -> Result<Vec<u64>, BadInput> {
         let mut numbers = Vec::new();
@@ -70,9 +94,9 @@ impl Strict {
         self.separator(b'\n', || "a newline".to_owned())
     }
 
-    pub fn end_of_file(&mut self) -> Result<(), BadInput> {
+    pub fn end_of_file(mut self) -> Result<Vec<Bounds>, BadInput> {
         if self.scanner.peek(1)?.is_empty() {
-            Ok(())
+            Ok(self.bounds)
         } else {
             Err(self.unexpected("the end of the file")?)
         }

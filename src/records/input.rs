@@ -44,6 +44,11 @@ impl Input {
             .map_err(|cause| Error::new("read", name, cause))
     }
 
+    /// `name` is ready to print.
+    pub fn from_file(name: &str, file: File, line_end: LineEnd) -> Result<Self> {
+        Self::new(name, file, line_end).map_err(|cause| Error::new("read", name, cause))
+    }
+
     fn new(name: &str, mut file: File, line_end: LineEnd) -> io::Result<Self> {
         let metadata = file.metadata()?;
         let unread = if metadata.is_file() {

@@ -1,13 +1,8 @@
 //! `digitsort judge`.
 
-use std::collections::BTreeSet;
-
 use bstr::ByteSlice;
 
 use crate::sandbox::{Outcome, Sandbox, feed};
-
-/// A solution, from the words of the input to those of the output.
-type Program = fn(Vec<String>) -> Vec<String>;
 
 fn words(text: &[u8]) -> Vec<String> {
     text.to_str().unwrap().split_whitespace().map(str::to_owned).collect()
@@ -17,8 +12,8 @@ fn check(sandbox: &Sandbox, task: &str, input: &str, output: &[String]) -> Outco
     sandbox.write("output", output.join(" ")).run(&format!("judge check {task} {input} output"))
 }
 
-/// Checks every test of a suite, and that each wrong solution fails one. `checksum` pins the bytes.
-fn assert_suite(task: &str, checksum: u64, wrong_solutions: &[Program]) {
+/// Checks every test of a suite. `checksum` pins the bytes.
+fn assert_suite(task: &str, checksum: u64) {
     let sandbox = Sandbox::new();
     sandbox.run(&format!("judge generate {task} --suite suite")).ok();
     let inputs: Vec<_> = sandbox
@@ -39,15 +34,6 @@ fn assert_suite(task: &str, checksum: u64, wrong_solutions: &[Program]) {
                 );
             }
         }
-    }
-    for (index, solution) in wrong_solutions.iter().enumerate() {
-        let is_caught = |input: &String| {
-            matches!(
-                check(&sandbox, task, input, &solution(words(&sandbox.read(input)))).status,
-                1 | 2
-            )
-        };
-        assert!(inputs.iter().any(is_caught), "wrong solution {index} passes");
     }
 
     let bytes = inputs.iter().flat_map(|input| Vec::from(sandbox.read(input)));
@@ -81,81 +67,41 @@ fn damage(answer: &[String], task: &str) -> Vec<Vec<String>> {
     edited.filter(|items| items != answer).collect()
 }
 
-fn numbers(words: &[String]) -> impl Iterator<Item = u64> {
-    words.iter().map(|word| word.parse().unwrap())
+#[test]
+fn each_suite_is_valid_and_never_changes() {
+    assert_suite("chains", 17435715512164967721);
+    assert_suite("digits", 3071524547315524604);
+    assert_suite("files", 17389316294044816418);
 }
 
-fn strings<T: ToString>(items: impl IntoIterator<Item = T>) -> Vec<String> {
-    items.into_iter().map(|item| item.to_string()).collect()
-}
-
-fn chains(values: impl IntoIterator<Item = u64>) -> Vec<String> {
-    strings(digitsort::chains::solve(values).values())
+#[cfg(unix)]
+#[test]
+fn a_suite_that_cannot_be_written_leaves_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("old/notes", "");
+    for folder in ["old", "new/suite"] {
+        let generate = format!("digitsort judge generate files --suite {folder}");
+        sandbox.shell(&format!("ulimit -f 20; {generate}")).refuses("large; nothing was written");
+        assert_eq!([sandbox.names("."), sandbox.names("old")], [["old"], ["notes"]]);
+    }
+    sandbox.run("judge generate files --suite old").ok();
 }
 
 #[test]
-fn the_chains_suite_catches_the_usual_mistakes() {
-    let sums_may_tie = |input: Vec<String>| {
-        use digitsort::chains::digit_sum;
-        let (mut left, mut order) = (Vec::from_iter(numbers(&input[1..])), Vec::new());
-        left.sort_unstable();
-        while !left.is_empty() {
-            let follows = |&value: &u64| {
-                order
-                    .last()
-                    .is_some_and(|&last| value > last && digit_sum(value) >= digit_sum(last))
-            };
-            let next = left.iter().position(follows).unwrap_or(0);
-            order.push(left.remove(next));
-        }
-        strings(order)
-    };
-    let has_32_bits =
-        |input: Vec<String>| chains(numbers(&input[1..]).map(|value| u64::from(value as u32)));
-    let drops_repeats = |input: Vec<String>| chains(BTreeSet::from_iter(numbers(&input[1..])));
-    assert_suite("chains", 17435715512164967721, &[sums_may_tie, has_32_bits, drops_repeats]);
-}
-
-#[test]
-fn the_digits_suite_catches_the_usual_mistakes() {
-    fn ascending(input: Vec<String>) -> Vec<String> {
-        strings(
-            numbers(&input)
-                .enumerate()
-                .flat_map(|(digit, count)| std::iter::repeat_n(digit, count as usize)),
-        )
+fn half_a_suite_is_finished_unless_it_is_another() {
+    let sandbox = Sandbox::new();
+    let generate =
+        |seed| sandbox.run(&format!("judge generate digits --seed {seed} --suite suite"));
+    generate(1).ok();
+    let (names, last) = (sandbox.names("suite"), sandbox.read("suite/12.ans"));
+    for name in &names[15..] {
+        std::fs::remove_file(sandbox.path("suite").join(name)).unwrap();
     }
-    assert_suite(
-        "digits",
-        3071524547315524604,
-        &[ascending, |input| {
-            ascending(input).into_iter().rev().filter(|digit| digit != "0").collect()
-        }],
-    );
-}
-
-#[test]
-fn the_files_suite_catches_the_usual_mistakes() {
-    fn by<K: Ord>(mut input: Vec<String>, key: fn(&str) -> K) -> Vec<String> {
-        input[1..].sort_by_cached_key(|name| key(name.trim_matches(|c: char| !c.is_ascii_digit())));
-        input.split_off(1)
-    }
-    fn wrapped(digits: &str) -> u128 {
-        digits
-            .bytes()
-            .fold(0, |value, digit| value.wrapping_mul(10).wrapping_add((digit - b'0').into()))
-    }
-    assert_suite(
-        "files",
-        17389316294044816418,
-        &[
-            |input| by(input, str::to_owned),
-            |input| by(input, |digits| wrapped(digits) as u64),
-            |input| by(input, wrapped),
-            |input| by(input, |digits| digits.parse().unwrap_or(u128::MAX)),
-            |input| by(input, |digits| digits.parse::<f64>().unwrap().to_bits()),
-        ],
-    );
+    generate(2).refuses("exists already");
+    assert_eq!(sandbox.names("suite"), names[..15]);
+    generate(1).ok();
+    assert_eq!((sandbox.names("suite"), sandbox.read("suite/12.ans")), (names, last));
+    generate(1).refuses("exists already");
 }
 
 #[test]
@@ -211,16 +157,18 @@ fn a_wrong_output_is_explained_in_the_tasks_terms() {
     }
 }
 
-#[test]
-fn each_protocol_gives_its_own_verdicts() {
+/// An input of `chains`, and outputs for it.
+fn with_outputs() -> Sandbox {
     let sandbox = Sandbox::new();
+    sandbox.write("in", "2\n7 5\n").write("right", "5 7\n").write("wrong", "7 5\n");
+    sandbox.write("odd", "<¡&\">\u{85}").write("utf32", b"\xFF\xFE\0\0");
     sandbox
-        .write("in", "2\n7 5\n")
-        .write("right", "5 7\n")
-        .write("wrong", "7 5\n")
-        .write("odd", "¡é\u{85}");
-    let check = |rest: &str| sandbox.feed(&format!("judge check chains {rest}"), "7 5");
+}
 
+#[test]
+fn testlibs_callers_get_its_statuses_and_reports() {
+    let sandbox = with_outputs();
+    let check = |rest: &str| sandbox.run(&format!("judge check chains {rest}"));
     check("in missing").says(2, "wrong output format ");
     for rest in [
         "wrong right",
@@ -228,22 +176,115 @@ fn each_protocol_gives_its_own_verdicts() {
         "in",
         "",
         "in right --protocol none",
+        "in right --protocl testlib",
         "in right right report more",
     ] {
         assert!(check(rest).says(3, "").stderr.starts_with("FAIL "), "{rest}");
     }
-    check("in wrong right report").says(1, "wrong answer ");
+    check("--testset tests --group '' in wrong right report").says(1, "wrong answer ");
     assert!(sandbox.read("report").starts_with(b"position 1"));
 
-    check("--protocol kattis in right ./").says(43, "");
-    assert!(sandbox.read("judgemessage.txt").starts_with(b"position 1"));
-    sandbox.feed("judge check chains --protocol kattis in right .", "5 7").says(42, "");
-    check("--protocol kattis in wrong .").says(3, "jury");
+    for (rest, status, outcome, text) in [
+        ("in right right report -appes", 0, "accepted", ">2 numbers in 1 chain<"),
+        ("in wrong right report -APPES --group 1", 1, "wrong-answer", ">position 1: found 7"),
+        ("in odd right report -appes", 2, "presentation-error", r"&lt;\u{a1}&amp;&quot;&gt;"),
+        ("--testset tests in right wrong report -appes", 3, "fail", "jury"),
+    ] {
+        check(rest).says(status, "");
+        let report = sandbox.read("report").to_string();
+        let start = format!(r#"encoding="windows-1251"?><result outcome = "{outcome}">"#);
+        assert!(report.starts_with(&format!(r#"<?xml version="1.0" {start}"#)), "{report}");
+        assert!(report.contains(text) && report.ends_with("</result>\n"), "{report}");
+    }
+}
 
-    assert_eq!(check("--protocol cms in right right").says(0, "2 numbers").stdout, "1.0\n");
-    let outcome = check("--protocol cms in right odd");
-    assert_eq!(outcome.says(0, r"\u{a1}").stdout, "0.0\n");
-    assert!(outcome.stderr.trim_end().bytes().all(|byte| matches!(byte, b' '..=b'~')));
+#[test]
+fn testlibs_callers_are_told_which_limits_an_input_reaches() {
+    let sandbox = Sandbox::new();
+    let validate = |input| {
+        let flags = "--testset tests --group 2 --testOverviewLogFileName log";
+        (sandbox.feed(&format!("judge validate chains {flags}"), input).status, sandbox.read("log"))
+    };
+    let log = |count, number| format!("\"the count N\":{count}\n\"a number\":{number}\n").into();
+    assert_eq!(validate("1\n5\n"), (0, log(" min-value-hit", "")));
+    assert_eq!(
+        validate("3\n1 1000000000000000000 7\n"),
+        (0, log("", " min-value-hit max-value-hit"))
+    );
+    assert_eq!(validate("1\n0\n"), (3, "".into()));
+}
+
+#[test]
+fn a_kattis_package_may_add_any_arguments() {
+    let sandbox = with_outputs();
+    for more in ["", "float_tolerance 1e-6", "--max_n 5 -v", "n=5 --group", "-- --help"] {
+        let check = |files, output| {
+            sandbox.feed(&format!("judge check chains --protocol kattis {files} {more}"), output)
+        };
+        check("in right ./", "7 5").says(43, "");
+        assert!(sandbox.read("judgemessage.txt").starts_with(b"position 1"));
+        check("in right .", "5 7").says(42, "");
+        check("in wrong .", "5 7").says(3, "jury");
+
+        let validate = format!("judge validate chains --protocol kattis {more}");
+        sandbox.feed(&validate, "1\n5\n").says(42, "");
+        sandbox.feed(&validate, "1\n5").says(43, "expected a newline");
+    }
+    sandbox.feed("judge check chains in right . a b --protocol kattis", "5 7").says(42, "");
+    sandbox.feed("judge validate chains --protocol kattis -- - in -h", "1").says(43, "");
+    sandbox.feed("judge validate chains --protocol kattis in n=5", "1").says(42, "");
+    sandbox.run("judge validate chains --protocol kattis typo").refuses("cannot read 'typo'");
+    sandbox.run("judge validate chains in n=5").refuses("unexpected argument");
+}
+
+#[test]
+fn cms_shows_the_contestant_nothing_of_the_answer() {
+    let sandbox = with_outputs();
+    for (rest, score, start) in [
+        ("right", "1.0\n", "translate:success\nADMIN_MESSAGE: 2 numbers"),
+        (
+            "wrong 3 -x --more",
+            "0.0\n",
+            "translate:wrong\nADMIN_MESSAGE: position 1: found 7, but 5",
+        ),
+        ("odd", "0.0\n", "translate:wrong\nADMIN_MESSAGE: position 1: found '<\\u{a1}"),
+        ("utf32", "0.0\n", "translate:wrong\nADMIN_MESSAGE: cannot read"),
+    ] {
+        let outcome = sandbox.run(&format!("judge check chains --protocol cms in right {rest}"));
+        assert_eq!(outcome.says(0, "").stdout, score);
+        assert!(outcome.stderr.starts_with(start), "{outcome:?}");
+        assert!(outcome.stderr.is_ascii() && outcome.stderr.lines().count() == 2);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_output_that_the_system_cannot_read_gets_no_verdict() {
+    let sandbox = with_outputs();
+    for rest in [
+        "in . right",
+        "in right/x",
+        "--protocol cms in right .",
+        "--protocol kattis in right . < .",
+    ] {
+        let outcome = sandbox.shell(&format!("digitsort judge check chains {rest}"));
+        assert_eq!(outcome.says(3, "FAIL cannot read").stdout, "");
+    }
+    assert!(!sandbox.path("judgemessage.txt").exists());
+}
+
+#[test]
+fn a_compressed_file_is_no_answer_and_no_test() {
+    use std::io::Write;
+
+    let sandbox = with_outputs();
+    for name in ["in", "right"] {
+        let mut packed = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+        packed.write_all(&sandbox.read(name)).unwrap();
+        sandbox.write(format!("{name}.gz"), packed.finish().unwrap());
+    }
+    sandbox.run("judge check chains in right.gz").says(2, "expected a plain integer");
+    sandbox.run("judge validate chains in.gz").says(3, "line 1, column 1");
 }
 
 #[test]

@@ -132,3 +132,37 @@ fn names_with_several_stems_are_not_said_to_be_by_number() {
             .starts_with(b"2 names, in natural order")
     );
 }
+
+/// Whichever allocation is the one to fail. A checker's status 2 would blame the contestant.
+#[cfg(target_os = "linux")]
+#[test]
+fn too_little_memory_is_an_error() {
+    let sandbox = crate::sandbox::Sandbox::new();
+    let names: String = (0..100_000).map(|number| format!("a{number}.in\n")).collect();
+    sandbox.write("chains", format!("500000\n{}", "1 ".repeat(500_000)));
+    sandbox.write("files", format!("100000\n{names}"));
+    for task in ["chains", "files"] {
+        let answer = sandbox.run(&format!("solve {task} {task}")).ok();
+        sandbox.write("answer", &answer);
+        for (command, failure) in [("solve", 2), ("judge check", 3)] {
+            let rest = if command == "solve" { "" } else { "answer" };
+            let mut refusals = 0;
+            for limit in (10_000..200_000).step_by(3000) {
+                let limited =
+                    |rest: &str| sandbox.shell(&format!("ulimit -v {limit}; digitsort {rest}"));
+                // Below this, the program cannot even be loaded.
+                if refusals == 0 && limited("solve chains --help").status != 0 {
+                    continue;
+                }
+                let outcome = limited(&format!("{command} {task} {task} {rest}"));
+                if outcome.status == 0 {
+                    assert!(command != "solve" || outcome.stdout == answer);
+                    break;
+                }
+                outcome.says(failure, "out of memory");
+                refusals += 1;
+            }
+            assert!((1..50).contains(&refusals), "{command} {task}: {refusals}");
+        }
+    }
+}

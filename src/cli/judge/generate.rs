@@ -5,23 +5,22 @@ use std::fs;
 use std::io::Write as _;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
-use super::process;
-use super::solve::TaskName;
-use crate::judge::{TASKS, Task};
-use crate::records::{Input, LineEnd};
+use crate::cli::process;
+use crate::cli::solve::TaskName;
+use crate::judge::{DEFAULT_SEED, TASKS, Task};
 use crate::system::{Draft, Error, Output, Quoted, counted};
 
 /// Make test inputs, the same on every platform and in every release
 #[derive(clap::Args)]
 #[command(after_help = shapes_and_examples())]
-pub(super) struct Generate {
+pub(in crate::cli) struct Generate {
     #[command(flatten)]
     task: TaskName,
 
     /// Another seed gives other tests
-    #[arg(long, value_name = "S", default_value_t = 1)]
+    #[arg(long, value_name = "S", default_value_t = DEFAULT_SEED)]
     seed: u64,
 
     /// How many numbers, digits or names [default: as many as the shape allows]
@@ -81,35 +80,43 @@ impl Generate {
     }
 }
 
+/// Files of the suite that are there already are kept, so a run that was killed can be repeated.
 fn write_suite(task: &Task, seed: u64, folder: &Path) -> Result<()> {
-    let inputs = task.suite(seed);
-    let path = |number: usize, extension| folder.join(format!("{number:02}.{extension}"));
-    let paths: Vec<_> =
-        (1..=inputs.len()).map(|number| [path(number, "in"), path(number, "ans")]).collect();
-    for path in paths.as_flattened() {
-        ensure!(
-            path.symlink_metadata().is_err(),
-            "{} exists already; nothing was written",
-            Quoted::path(path)
-        );
+    let mut files = Vec::new();
+    for (number, test) in (1..).zip(task.suite(seed)) {
+        let answer = task.answer(&test.input)?;
+        files.push((folder.join(format!("{number:02}.in")), test.input.into_bytes()));
+        files.push((folder.join(format!("{number:02}.ans")), answer));
+    }
+    let tests = counted(files.len() / 2, "test");
+    let (present, missing): (Vec<_>, Vec<_>) =
+        files.iter().partition(|(path, _)| path.symlink_metadata().is_ok());
+    if let Some((path, _)) =
+        present.iter().find(|(path, content)| missing.is_empty() || !holds(path, content))
+    {
+        bail!("{} exists already; nothing was written", Quoted::path(path));
     }
 
     process::clean_up_on_signals();
-    fs::create_dir_all(folder).map_err(Error::on("make", folder))?;
-    for (input, [input_path, answer_path]) in inputs.iter().zip(&paths) {
-        create(input_path, input.as_bytes())?;
-        let mut answer = Vec::new();
-        task.solve(Input::open(input_path, LineEnd::Newline)?)?.write(&mut |piece| {
-            answer.extend_from_slice(piece);
-            Ok(())
-        })?;
-        create(answer_path, &answer)?;
+    let is_new = |folder: &&Path| folder.symlink_metadata().is_err();
+    let new_folders: Vec<_> = folder.ancestors().take_while(is_new).collect();
+    let mut made = Vec::new();
+    let outcome = fs::create_dir_all(folder).map_err(Error::on("make", folder)).and_then(|()| {
+        missing
+            .iter()
+            .try_for_each(|(path, content)| create(path, content).map(|()| made.push(path)))
+    });
+    if let Err(error) = outcome {
+        made.into_iter().for_each(|path| drop(fs::remove_file(path)));
+        new_folders.into_iter().for_each(|folder| drop(fs::remove_dir(folder)));
+        bail!("{error}; nothing was written");
     }
-    Ok(Output::print(format!(
-        "wrote {} to {}\n",
-        counted(inputs.len(), "test"),
-        Quoted::path(folder)
-    ))?)
+    Ok(Output::print(format!("wrote {tests} to {}\n", Quoted::path(folder)))?)
+}
+
+fn holds(path: &Path, content: &[u8]) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.len() == content.len() as u64)
+        && fs::read(path).is_ok_and(|found| found == content)
 }
 
 fn create(path: &Path, content: &[u8]) -> Result<(), Error> {
