@@ -5,17 +5,36 @@ use super::END;
 /// Stands before a byte that would be taken for `END`, or for this one.
 const ESCAPE: u8 = 1;
 
+#[inline]
 pub(crate) fn encode(text: &[u8], key: &mut Vec<u8>) {
-    // `min` is vectorised, where a search that can stop early is not.
-    if text.iter().copied().min().is_none_or(|least| least > ESCAPE) {
-        key.extend_from_slice(text);
+    if has_low_byte(text) {
+        escape(text, key);
     } else {
-        for &byte in text {
-            if byte <= ESCAPE {
-                key.push(ESCAPE);
-            }
-            key.push(byte);
-        }
+        key.extend_from_slice(text);
     }
     key.push(END);
+}
+
+/// The last word overlaps the others, so that a line has no tail to be read byte by byte.
+#[inline]
+fn has_low_byte(text: &[u8]) -> bool {
+    const BYTES: u64 = u64::MAX / 0xFF;
+    let Some(last) = text.last_chunk() else { return text.iter().any(|&byte| byte <= ESCAPE) };
+    // A byte's top bit is newly set only by a borrow, which only a low byte can start.
+    let borrows = |word: &[u8; 8]| {
+        let word = u64::from_ne_bytes(*word);
+        word.wrapping_sub(BYTES * u64::from(ESCAPE + 1)) & !word
+    };
+    text.as_chunks().0.iter().fold(borrows(last), |all, word| all | borrows(word)) & (BYTES << 7)
+        != 0
+}
+
+#[cold]
+fn escape(text: &[u8], key: &mut Vec<u8>) {
+    for &byte in text {
+        if byte <= ESCAPE {
+            key.push(ESCAPE);
+        }
+        key.push(byte);
+    }
 }

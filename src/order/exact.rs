@@ -9,8 +9,10 @@
 //!                              e    12 05 7, end
 //! ```
 
+use std::cell::Cell;
+
 use super::number::{encode_integer, leading_digits};
-use super::{complement, directed, split_while};
+use super::{directed, split_while, with_buffer};
 
 const ZERO: u8 = 0x80;
 /// Stands before an *e* below `-NEAR`.
@@ -116,69 +118,113 @@ fn pack(word: u64) -> u32 {
     (pairs | pairs >> 16) as u32
 }
 
-/// Appends the key of any number. `spell` appends its digits to the key, which is their only
-/// buffer, and returns the power of ten that multiplies them, besides `exponent`.
-pub(super) fn encode(
+/// Appends the key of `whole.fraction` times a power of ten.
+#[inline]
+pub(super) fn encode(negative: bool, digits: [&[u8]; 2], exponent: Exponent, key: &mut Vec<u8>) {
+    encode_shifted(negative, digits, exponent, -(digits[1].len() as i64), key);
+}
+
+/// The same, where the whole part may hold separators.
+pub(super) fn encode_grouped(
+    negative: bool,
+    [whole, fraction]: [&[u8]; 2],
+    exponent: Exponent,
+    key: &mut Vec<u8>,
+) {
+    encode_spelled(negative, exponent, key, |digits| {
+        digits.extend(whole.iter().chain(fraction).filter(|byte| byte.is_ascii_digit()));
+        -(fraction.len() as i64)
+    });
+}
+
+/// The same, for digits that have to be computed. `spell` writes them, and returns the
+/// power of ten that multiplies them, besides `exponent`.
+pub(super) fn encode_spelled(
     negative: bool,
     exponent: Exponent,
     key: &mut Vec<u8>,
     spell: impl FnOnce(&mut Vec<u8>) -> i64,
 ) {
-    let start = key.len();
-    let power = spell(key);
-    let Some(last) = key[start..].iter().rposition(|&digit| digit != b'0') else {
-        key.truncate(start);
-        return key.push(ZERO);
-    };
-    let first = start + split_while(&key[start..], |&digit| digit == b'0').0.len();
-    let shift = power + (key.len() - first) as i64;
-    key.truncate(start + last + 1);
-    pack_in_place(start, first, key);
-
-    let packed_end = key.len();
-    encode_exponent(exponent, shift, key);
-    let exponent_len = key.len() - packed_end;
-    key[start..].rotate_right(exponent_len);
-    if negative {
-        complement(&mut key[start..]);
-    }
+    thread_local!(static DIGITS: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+    with_buffer(&DIGITS, |digits| {
+        let power = spell(digits);
+        encode_shifted(negative, [digits, &[]], exponent, power, key);
+    });
 }
 
-/// Replaces `key[start..]` by the packed form of the digits `key[first..]`.
-fn pack_in_place(start: usize, first: usize, key: &mut Vec<u8>) {
-    let count = key.len() - first;
-    // The byte before `0` is raised to the half byte that ends the digits.
-    key.extend_from_slice(&[b'0' - 1; 8]);
-    for step in 0..=count / 8 {
-        let raised = word_at(key, first + 8 * step) + 0x0101_0101_0101_0101;
-        key[start + 4 * step..][..4].copy_from_slice(&pack(raised).to_be_bytes());
+/// Appends the key of two runs of digits, read as one integer, times 10^(`exponent` + `power`).
+fn encode_shifted(
+    negative: bool,
+    [first, second]: [&[u8]; 2],
+    exponent: Exponent,
+    power: i64,
+    key: &mut Vec<u8>,
+) {
+    let from_nonzero = |digits| split_while(digits, |&digit| digit == b'0').1;
+    let (first, second) = match from_nonzero(first) {
+        [] => (from_nonzero(second), &[][..]),
+        first => (first, second),
+    };
+    if first.is_empty() {
+        return key.push(ZERO);
     }
-    key.truncate(start + count / 2 + 1);
+    directed(negative, key, |key| {
+        encode_exponent(exponent, power + (first.len() + second.len()) as i64, key);
+        match to_nonzero(second) {
+            [] => encode_digits([to_nonzero(first), &[]], key),
+            second => encode_digits([first, second], key),
+        }
+    });
+}
+
+fn to_nonzero(digits: &[u8]) -> &[u8] {
+    &digits[..digits.iter().rposition(|&digit| digit != b'0').map_or(0, |last| last + 1)]
+}
+
+#[inline(always)]
+fn encode_digits(runs: [&[u8]; 2], key: &mut Vec<u8>) {
+    const ONES: u32 = 0x1111_1111;
+    // The low `bits` of `waiting`, always fewer than 32, are not written yet.
+    let (mut waiting, mut bits) = (0_u64, 0);
+    for run in runs {
+        let (words, tail) = run.as_chunks();
+        for &word in words {
+            waiting = waiting << 32 | u64::from(pack(u64::from_le_bytes(word)) + ONES);
+            key.extend_from_slice(&((waiting >> bits) as u32).to_be_bytes());
+        }
+        let (last, more) = (pack(word_at(run, 8 * words.len())) + ONES, 4 * tail.len());
+        (waiting, bits) = (waiting << more | u64::from(last) >> (32 - more), bits + more);
+        if bits >= 32 {
+            bits -= 32;
+            key.extend_from_slice(&((waiting >> bits) as u32).to_be_bytes());
+        }
+    }
+    let end = key.len() + bits / 8 + 1;
+    key.extend_from_slice(&((waiting << (32 - bits)) as u32).to_be_bytes());
+    key.truncate(end);
 }
 
 /// Appends the code of `exponent` plus `shift`.
+#[inline(always)]
 fn encode_exponent(exponent: Exponent, shift: i64, key: &mut Vec<u8>) {
-    let mut encode_far = |negative, digits: &mut [u8], addend| {
-        add(digits, addend);
-        key.push(if negative { TINY } else { HUGE });
-        directed(negative, key, |key| encode_integer(0, digits, key));
-    };
     let written = exponent.saturated();
     match written + shift {
         _ if written.abs() == Exponent::LIMIT => {
             let mut digits = [b"0", exponent.digits].concat();
-            encode_far(exponent.negative, &mut digits, written.signum() * shift);
+            encode_far(exponent.negative, &mut digits, written.signum() * shift, key);
         }
         near if near.abs() <= NEAR => key.push(MIDDLE.wrapping_add_signed(near as i8)),
-        far => encode_far(far < 0, &mut [b'0'; 19], far.abs()),
+        far => encode_far(far < 0, &mut [b'0'; 19][..=far.abs().ilog10() as usize], far.abs(), key),
     }
 }
 
-/// Adds to decimal digits, which must have room for the sum.
-fn add(digits: &mut [u8], mut carry: i64) {
+/// Appends the code of an exponent whose size is `digits` plus `carry`. They have room for the sum.
+#[inline(never)]
+fn encode_far(negative: bool, digits: &mut [u8], mut carry: i64, key: &mut Vec<u8>) {
     for digit in digits.iter_mut().rev() {
         carry += i64::from(*digit - b'0');
-        *digit = b'0' + carry.rem_euclid(10) as u8;
-        carry = carry.div_euclid(10);
+        (*digit, carry) = (b'0' + carry.rem_euclid(10) as u8, carry.div_euclid(10));
     }
+    key.push(if negative { TINY } else { HUGE });
+    directed(negative, key, |key| encode_integer(0, digits, key));
 }

@@ -183,11 +183,9 @@ impl<'a> Reading<'a> {
         {
             return short.encode(self.negative, self.fraction.len(), key);
         }
-        exact::encode(self.negative, self.exponent, key, |digits| {
-            digits.extend(self.whole.iter().filter(|byte| byte.is_ascii_digit()));
-            digits.extend_from_slice(self.fraction);
-            -(self.fraction.len() as i64)
-        });
+        let is_grouped = !split_digits(self.whole).1.is_empty();
+        let encode = if is_grouped { exact::encode_grouped } else { exact::encode };
+        encode(self.negative, [self.whole, self.fraction], self.exponent, key);
     }
 }
 

@@ -2,6 +2,9 @@
 //!
 //! No key is a prefix of another key of the same order. So keys can be joined to sort by several
 //! fields, and complemented to sort in reverse.
+//!
+//! A new order is a file here and a row in [`table`]. People store keys, so the bytes that an encoder
+//! gives are fixed for ever: docs/keys.md specifies them.
 
 pub(crate) mod ascii;
 pub(crate) mod bytes;
@@ -30,6 +33,7 @@ mod version;
 
 use std::cell::Cell;
 use std::cmp::Ordering;
+use std::thread::LocalKey;
 
 #[allow(unused_imports)]
 pub(crate) use conventions::Conventions;
@@ -62,24 +66,34 @@ fn complement(key: &mut [u8]) {
     key.iter_mut().for_each(|byte| *byte = !*byte);
 }
 
-/// Compares the keys of two texts, in a buffer that the thread keeps.
-#[inline(never)]
-fn compare_keys(a: &[u8], b: &[u8], encode: impl Fn(&[u8], &mut Vec<u8>)) -> Ordering {
+/// Lends an empty buffer that the thread keeps from call to call.
+#[inline]
+fn with_buffer<R>(
+    kept: &'static LocalKey<Cell<Vec<u8>>>,
+    run: impl FnOnce(&mut Vec<u8>) -> R,
+) -> R {
     /// A buffer that one huge text has grown beyond this is let go.
     const KEPT_BYTES: usize = 1 << 16;
-    thread_local!(static BUFFER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
 
     // The buffer is gone if the caller is the destructor of another thread-local value.
-    let mut keys = BUFFER.try_with(Cell::take).unwrap_or_default();
-    keys.clear();
-    encode(a, &mut keys);
-    let middle = keys.len();
-    encode(b, &mut keys);
-    let order = keys[..middle].cmp(&keys[middle..]);
-    if keys.capacity() <= KEPT_BYTES {
-        let _ = BUFFER.try_with(|buffer| buffer.set(keys));
+    let mut buffer = kept.try_with(Cell::take).unwrap_or_default();
+    buffer.clear();
+    let result = run(&mut buffer);
+    if buffer.capacity() <= KEPT_BYTES {
+        let _ = kept.try_with(|kept| kept.set(buffer));
     }
-    order
+    result
+}
+
+#[inline(never)]
+fn compare_keys(a: &[u8], b: &[u8], encode: impl Fn(&[u8], &mut Vec<u8>)) -> Ordering {
+    thread_local!(static KEYS: Cell<Vec<u8>> = const { Cell::new(Vec::new()) });
+    with_buffer(&KEYS, |keys| {
+        encode(a, keys);
+        let middle = keys.len();
+        encode(b, keys);
+        keys[..middle].cmp(&keys[middle..])
+    })
 }
 
 /// Splits `text` before the first byte that fails `test`.

@@ -2,7 +2,7 @@
 
 use super::exact::{self, Exponent, Short};
 use super::number::split_digits;
-use super::skip_blanks;
+use super::{skip_blanks, split_while};
 
 /// How a locale of the C library writes numbers.
 #[derive(Clone, Copy)]
@@ -41,18 +41,13 @@ fn read_short(marks: Marks, text: &[u8], start: usize) -> Option<(Short, usize)>
 }
 
 #[inline(never)]
-fn encode_long(marks: Marks, negative: bool, mut text: &[u8], key: &mut Vec<u8>) {
-    exact::encode(negative, Exponent::default(), key, |digits| {
-        let fraction = loop {
-            let (group, rest) = split_digits(text);
-            digits.extend_from_slice(group);
-            match rest {
-                [byte, rest @ ..] if Some(*byte) == marks.thousands => text = rest,
-                [byte, rest @ ..] if *byte == marks.point => break split_digits(rest).0,
-                _ => break &[],
-            }
-        };
-        digits.extend_from_slice(fraction);
-        -(fraction.len() as i64)
-    });
+fn encode_long(marks: Marks, negative: bool, text: &[u8], key: &mut Vec<u8>) {
+    let fraction =
+        |rest| <[u8]>::strip_prefix(rest, &[marks.point]).map_or(&[][..], |it| split_digits(it).0);
+    let (whole, rest) = split_digits(text);
+    if marks.thousands.is_none_or(|separator| rest.first() != Some(&separator)) {
+        return exact::encode(negative, [whole, fraction(rest)], Exponent::default(), key);
+    }
+    let (whole, rest) = split_while(text, |&it| it.is_ascii_digit() || Some(it) == marks.thousands);
+    exact::encode_grouped(negative, [whole, fraction(rest)], Exponent::default(), key);
 }

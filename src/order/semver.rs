@@ -1,15 +1,17 @@
 //! SemVer 2.0 precedence, for the first `MAJOR.MINOR.PATCH` in a line.
 
+use super::natural::Natural;
 use super::number::{self, split_digits};
-use super::{END, Natural, bytes, split_while};
+use super::{END, bytes, split_while};
 
 const NO_VERSION: u8 = 1;
 const VERSION: u8 = 2;
 
 // What can follow the patch number, lowest first. `END` closes a list of identifiers.
-const NUMERIC_IDENTIFIER: u8 = 1;
-const TEXT_IDENTIFIER: u8 = NUMERIC_IDENTIFIER + number::CODES;
-const RELEASE: u8 = TEXT_IDENTIFIER + 1;
+const NUMERIC_IDENTIFIER: u8 = 0x01;
+const TEXT_IDENTIFIER: u8 = 0x43;
+const RELEASE: u8 = 0x44;
+const _: () = assert!(NUMERIC_IDENTIFIER + number::CODES <= TEXT_IDENTIFIER);
 
 #[inline(never)]
 pub(super) fn encode(text: &[u8], key: &mut Vec<u8>) {

@@ -18,14 +18,13 @@ enum Unit {
 pub(super) fn encode(text: &[u8], key: &mut Vec<u8>) {
     let text = skip_blanks(text);
     let unsigned = text.strip_prefix(b"-");
-    exact::encode(unsigned.is_some(), Exponent::default(), key, |digits| {
-        let start = digits.len();
+    exact::encode_spelled(unsigned.is_some(), Exponent::default(), key, |digits| {
         let (places, rest) = copy_digits(unsigned.unwrap_or(text), digits);
         let tens = match unit(rest) {
             None => 0,
             Some(Unit::Of1000(power)) => 3 * power,
             Some(Unit::Of1024(power)) => {
-                multiply(start, power, digits);
+                multiply(power, digits);
                 0
             }
         };
@@ -86,14 +85,14 @@ fn unit(text: &[u8]) -> Option<Unit> {
     Some(unit(PREFIXES.iter().position(|&known| known == prefix.to_ascii_uppercase())? + 1))
 }
 
-/// Multiplies `digits[start..]` by a power of 1024 the long way, so that no size is ever rounded.
-fn multiply(start: usize, power: usize, digits: &mut Vec<u8>) {
+/// Multiplies `digits` by a power of 1024 the long way, so that no size is ever rounded.
+fn multiply(power: usize, digits: &mut Vec<u8>) {
     /// Ten times this power of 1024 still fits in a word.
     const STEP: usize = 6;
-    digits[start..].reverse();
+    digits.reverse();
     for step in [power.min(STEP), power.saturating_sub(STEP)].into_iter().filter(|&step| step > 0) {
         let mut carry = 0;
-        for digit in &mut digits[start..] {
+        for digit in digits.iter_mut() {
             carry += u64::from(*digit - b'0') << (10 * step);
             (*digit, carry) = (b'0' + (carry % 10) as u8, carry / 10);
         }
@@ -102,5 +101,5 @@ fn multiply(start: usize, power: usize, digits: &mut Vec<u8>) {
             carry /= 10;
         }
     }
-    digits[start..].reverse();
+    digits.reverse();
 }

@@ -37,7 +37,6 @@ impl Order {
     }
 
     /// Appends a key of the reverse order, ties included.
-    #[allow(dead_code)]
     #[inline]
     pub(crate) fn encode_reversed(&self, text: &[u8], key: &mut Vec<u8>) {
         self.directed(true, key, |key| {
@@ -82,7 +81,6 @@ impl Order {
     }
 
     /// Compares two texts as the keys of [`Self::encode_reversed`] do.
-    #[allow(dead_code)]
     #[inline]
     pub(crate) fn compare_reversed(&self, a: &[u8], b: &[u8]) -> Ordering {
         if self.row().keeps_last {
