@@ -5,7 +5,7 @@ use std::fs;
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
-use crate::bench::{Bench, output_of, report, time};
+use crate::bench::{Bench, DIGITSORT, output_of, report, time};
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let mut plans = Vec::new();
@@ -20,8 +20,21 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             output_of(&list)?.contains_str(format!("{} tests, 0 problems", files / 2)),
             "tests were missed"
         );
-        let [ours, find] = time([list, format!("find '{folder}' -printf '%s %p\\n'")])?;
+        let find = format!("find '{folder}' -printf '%s %p\\n'");
+        // Each of these gives every file a new name.
+        let modes =
+            [format!("--pad '{folder}' --width 9"), format!("--renumber '{folder}' --start 2")];
+        let [pad, renumber] = modes.map(|mode| format!("'{DIGITSORT}' {mode}"));
+        for plan in [&pad, &renumber] {
+            ensure!(
+                output_of(plan)?.contains_str(format!("would change {files} names")),
+                "files were missed"
+            );
+        }
+        let [ours, find, pad, renumber] = time([list, find, pad, renumber])?;
         report(&format!("list, {files} files"), ours, "find", find);
+        report(&format!("--pad, {files} files"), pad, "cases list", ours);
+        report(&format!("--renumber, {files} files"), renumber, "cases list", ours);
         plans.push(Bench::ours("cases renumber --start 2", &folder));
     }
     let [small, large] = time([plans[0].clone(), plans[1].clone()])?;

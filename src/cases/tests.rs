@@ -10,7 +10,7 @@ use proptest::prelude::*;
 use super::*;
 use crate::rename::count::Style;
 use crate::rename::scratch::{folder_with, snapshot};
-use crate::rename::{journal, nodes_named, walk};
+use crate::rename::{Reach, journal, nodes_named, walk};
 
 fn listing(names: &str) -> Listing {
     Listing::new(nodes_named(names.split_whitespace().map(str::as_bytes)), None)
@@ -230,7 +230,7 @@ fn a_plan_that_would_mix_files_up_is_refused() {
 }
 
 fn read(root: &Path) -> Listing {
-    Listing::new(walk(root).unwrap(), None)
+    Listing::new(walk(root, Reach::Sizes).unwrap(), None)
 }
 
 const STYLES: [[&str; 2]; 7] = [
@@ -277,7 +277,7 @@ proptest! {
         prop_assert_eq!(after.len(), before.len());
         prop_assert!(new.problems.is_empty(), "{}", new.problems[0].message);
 
-        journal::undo(&folder).unwrap();
+        journal::undo(&folder, journal::Strictness::ByIdentity).unwrap();
         prop_assert_eq!(snapshot(root.path()), before);
     }
 }

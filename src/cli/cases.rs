@@ -8,11 +8,14 @@ use clap::builder::PossibleValue;
 use clap::{Args, Subcommand, ValueEnum, ValueHint};
 
 use super::progress::Bar;
-use super::{NEGATIVE, cases_report as report, process, tell, warn};
+use super::rename::{Undo, width_parser};
+use super::{NEGATIVE, cases_report as report, process, rename_report, warn};
 use crate::cases::{self, Arrangement, Layout, Listing, Patterns, Plan};
 use crate::rename::count::Style;
-use crate::rename::{self, Access, Folder, journal};
+use crate::rename::{self, Access, Folder, Reach, journal};
 use crate::system::{Output, Quoted, counted};
+
+const UNDO: &str = "digitsort cases undo";
 
 #[derive(Subcommand)]
 pub(super) enum Cases {
@@ -36,14 +39,11 @@ impl Cases {
 
 /// Adds to an error what the user can do about it.
 fn advise(error: anyhow::Error) -> anyhow::Error {
-    const UNDO: &str = "`digitsort cases undo` restores the old names";
-    match (error.downcast_ref(), error.downcast_ref()) {
-        (Some(rename::Error::Interrupted), _) => anyhow!("{error}; {UNDO}"),
-        (Some(rename::Error::Stuck(_)), _) => anyhow!("{error}, and {UNDO}"),
-        (_, Some(cases::Error::HasGroups(_))) => {
+    match error.downcast_ref() {
+        Some(cases::Error::HasGroups(_)) => {
             anyhow!("{error}; --flatten exports the tests without them")
         }
-        _ => error,
+        _ => super::rename::advise(error, UNDO),
     }
 }
 
@@ -79,8 +79,9 @@ impl Source {
     fn read(&self, access: Access) -> Result<(Folder, Listing)> {
         let patterns = self.patterns()?;
         let folder = Folder::open(&self.dir, access)?;
-        journal::ensure_not_interrupted(&folder)?;
-        Ok((folder, Listing::new(rename::walk(&self.dir)?, patterns.as_ref())))
+        let nodes = rename::walk(&self.dir, Reach::Sizes)?;
+        journal::ensure_not_interrupted(&folder, &nodes)?;
+        Ok((folder, Listing::new(nodes, patterns.as_ref())))
     }
 
     fn require_tests(&self, listing: &Listing) -> Result<()> {
@@ -148,8 +149,8 @@ pub(super) struct Renumber {
     start: Option<u64>,
 
     /// Pad numbers with zeros to W digits; 1 removes padding [default: as it is]
-    #[arg(long, value_name = "W", value_parser = clap::value_parser!(u8).range(..=100))]
-    width: Option<u8>,
+    #[arg(long, value_name = "W", value_parser = width_parser())]
+    width: Option<usize>,
 
     /// Rename the files; without this, the new names are only shown
     #[arg(long)]
@@ -160,54 +161,21 @@ impl Renumber {
     fn run(self) -> Result<u8> {
         let (folder, listing) =
             self.source.read_surely(if self.apply { Access::Write } else { Access::Read })?;
-        let style = Style { start: self.start, width: self.width.map(usize::from) };
+        let style = Style { start: self.start, width: self.width };
         let plan = Plan::new(&listing, style, self.source.patterns()?.as_ref())?;
-        if plan.renames.is_empty() {
-            Output::print("nothing to rename\n")?;
-            return Ok(0);
-        }
+        let has_renames = !plan.renames.is_empty();
 
         // Renaming comes before printing, so that a closed pipe cannot quietly prevent it.
-        let names = counted(plan.renames.len(), "name");
-        let summary = if self.apply {
+        if self.apply && has_renames {
             journal::apply(&folder, &plan.renames)?;
-            format!("changed {names}; `digitsort cases undo` takes that back\n")
-        } else {
-            format!("would change {names}; add --apply to do it\n")
-        };
-        if !plan.bystanders.is_empty() {
-            warn(&format!("{} may refer to the old names", report::a_few(&plan.bystanders)));
+        }
+        if has_renames && !plan.bystanders.is_empty() {
+            warn(&format!("{} may refer to the old names", rename_report::a_few(&plan.bystanders)));
         }
         if plan.changes_samples {
             warn("group 0 counts as the samples, so --start changes which tests those are");
         }
-        Output::print(report::renames(&plan.renames) + &summary)?;
-        Ok(0)
-    }
-}
-
-/// Restore the names from before an interrupted renumbering, or else the last finished one
-#[derive(Args)]
-#[command(after_help = "Exit status: 0 restored, 1 nothing to undo, 2 an error.")]
-pub(super) struct Undo {
-    /// The folder of tests
-    #[arg(value_hint = ValueHint::DirPath)]
-    dir: PathBuf,
-}
-
-impl Undo {
-    fn run(self) -> Result<u8> {
-        let Some(undone) = journal::undo(&Folder::open(&self.dir, Access::Write)?)? else {
-            tell(format_args!("digitsort: nothing to undo in {}", Quoted::path(&self.dir)));
-            return Ok(NEGATIVE);
-        };
-        let restored = counted(undone.restored, "name");
-        ensure!(
-            undone.missing.is_empty(),
-            "restored {restored}, but could not find {}",
-            report::a_few(&undone.missing)
-        );
-        Output::print(format!("restored {restored}\n"))?;
+        Output::print(rename_report::renames(&plan.renames, self.apply, UNDO))?;
         Ok(0)
     }
 }

@@ -3,10 +3,10 @@
 use std::fmt::Write;
 
 use serde::Serialize;
-use unicode_width::UnicodeWidthStr;
 
+use super::rename_report::{a_few, aligned};
 use crate::cases::{Arrangement, Listing, Problem};
-use crate::rename::{JsonPath, Rename};
+use crate::rename::JsonPath;
 use crate::system::{Escaped, Quoted, counted};
 
 pub(super) fn table(listing: &Listing) -> String {
@@ -116,13 +116,6 @@ pub(super) fn caveat(listing: &Listing) -> Option<String> {
     ))
 }
 
-pub(super) fn renames(renames: &[Rename]) -> String {
-    let row = |Rename { from, to }: &Rename| {
-        [Escaped(from).to_string(), "->".to_owned(), Escaped(to).to_string()]
-    };
-    aligned(&renames.iter().map(row).collect::<Vec<_>>(), [false; 3])
-}
-
 pub(super) fn groups(arrangement: &Arrangement) -> String {
     let row = |(group, inputs): &(Vec<u8>, Vec<String>)| {
         [format!("group {}:", Escaped(group)), inputs.join(", ")]
@@ -155,37 +148,4 @@ pub(super) fn export_warnings(listing: &Listing, arrangement: &Arrangement) -> V
             .then(|| "every test is named as a sample".to_owned()),
     ];
     warnings.into_iter().flatten().collect()
-}
-
-/// The first few of some paths.
-pub(super) fn a_few(paths: &[Vec<u8>]) -> String {
-    const FEW: usize = 5;
-    let shown: Vec<_> =
-        paths.iter().take(FEW).map(|path| Quoted::whole(path).to_string()).collect();
-    let more = (paths.len() > FEW).then(|| format!(" and {} more", paths.len() - FEW));
-    shown.join(", ") + &more.unwrap_or_default()
-}
-
-/// Rows as columns, of which the empty ones take no room.
-fn aligned<const N: usize>(rows: &[[String; N]], is_right_aligned: [bool; N]) -> String {
-    let width = |cell: &String| if cell.is_ascii() { cell.len() } else { cell.width() };
-    let widths: [_; N] =
-        std::array::from_fn(|column| rows.iter().map(|row| width(&row[column])).max().unwrap_or(0));
-    let mut text = String::new();
-    for row in rows {
-        // Spaces are written only before a cell, so that no line ends in them.
-        let mut owed = 0;
-        for column in (0..N).filter(|&column| widths[column] > 0) {
-            let slack = widths[column] - width(&row[column]);
-            let (before, after) = if is_right_aligned[column] { (slack, 0) } else { (0, slack) };
-            owed += before;
-            if !row[column].is_empty() {
-                text.extend(std::iter::repeat_n(' ', std::mem::take(&mut owed)));
-                text += &row[column];
-            }
-            owed += after + 2;
-        }
-        text.push('\n');
-    }
-    text
 }

@@ -20,10 +20,12 @@ pub(super) enum Document {
 
 impl Document {
     pub fn print(self) -> anyhow::Result<u8> {
-        let mut command = super::Cli::command();
+        let command = super::Cli::command();
         let mut text = Vec::new();
-        let mut complete =
-            |shell| clap_complete::generate(shell, &mut command, "digitsort", &mut text);
+        let mut complete = |shell| {
+            let mut command = super::rename::with_flags(command.clone());
+            clap_complete::generate(shell, &mut command, "digitsort", &mut text)
+        };
         match self {
             Self::Bash => complete(Shell::Bash),
             Self::Zsh => complete(Shell::Zsh),
@@ -47,7 +49,7 @@ fn write_man_page(mut command: Command, page: &mut Vec<u8>) -> io::Result<()> {
     let leaves = command.get_subcommands().flat_map(|parent| {
         parent.get_subcommands().chain((!parent.has_subcommands()).then_some(parent))
     });
-    for leaf in leaves {
+    for leaf in leaves.chain(&super::rename::commands()) {
         let man = Man::new(leaf.clone());
         let mut sections = Vec::new();
         man.render_synopsis_section(&mut sections)?;

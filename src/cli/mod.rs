@@ -6,6 +6,8 @@ mod documents;
 mod judge;
 mod process;
 mod progress;
+mod rename;
+mod rename_report;
 mod solve;
 mod sort;
 
@@ -39,6 +41,11 @@ const ERROR: u8 = 2;
     infer_long_args = true,
     max_term_width = 100,
     after_help = "\
+Renaming, as the first argument (each has its own --help):
+  --pad DIR       Pad the numbers in names with zeros, so that every program sorts them right
+  --renumber DIR  Close the gaps in the numbers of names
+  --undo DIR      Restore the names from before the last renaming
+
 Examples:
   ls | digitsort                       File names, as a person would order them
   git tag | digitsort --order semver   v1.0.0-rc.1 before v1.0.0
@@ -83,7 +90,10 @@ enum Command {
 pub fn main() -> ExitCode {
     process::prepare();
     process::survive_the_size_limit();
-    let outcome = Cli::try_parse().map_or_else(|error| explain_usage(&error), run);
+    let outcome = match rename::Mode::from_arguments() {
+        Some(mode) => mode.map_or_else(|error| explain_usage(&error), rename::Mode::run),
+        None => Cli::try_parse().map_or_else(|error| explain_usage(&error), run),
+    };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         if error.downcast_ref().is_some_and(system::Error::is_closed_pipe) {
             return 0;
@@ -111,7 +121,7 @@ fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let is_sorting = !matches!(
         arguments.first().and_then(|first| first.to_str()),
-        Some("solve" | "judge" | "cases")
+        Some("solve" | "judge" | "cases" | "--pad" | "--renumber" | "--undo")
     );
     if !error.use_stderr() {
         error.print().map_err(|cause| system::Error::new("write", "standard output", cause))?;
@@ -130,6 +140,7 @@ fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
         error.to_string().lines().map(|line| Escaped(line.as_bytes()).to_string()).collect();
     let message = lines.join("\n");
     if is_sorting {
+        rename::refuse_misplaced(error)?;
         sort::flags::refuse_unsupported(error)?;
     } else if arguments.first().is_some_and(|first| first == "judge") {
         return judge::misused(&arguments, &message);

@@ -7,6 +7,7 @@ use std::path::Path;
 use cap_std::fs::{Dir, OpenOptions};
 
 use super::error::{Result, refuse};
+use super::identity::Identity;
 use super::path::native;
 use crate::system::{self, Error, Quoted};
 
@@ -22,6 +23,9 @@ pub(crate) enum Presence {
 /// The operations of a run, as a trait so that tests can make each of them fail.
 pub(crate) trait Disk {
     fn presence(&self, path: &[u8]) -> io::Result<Presence>;
+    fn identity(&self, path: &[u8]) -> io::Result<Identity>;
+    /// Whether `path` could be renamed into the hidden folder, which must hold a file. Nothing moves.
+    fn can_park(&self, path: &[u8]) -> io::Result<bool>;
     fn read(&self, path: &[u8], limit: u64) -> io::Result<Vec<u8>>;
     /// Makes a new file, and syncs it.
     fn create(&self, path: &[u8], content: &[u8]) -> io::Result<()>;
@@ -62,6 +66,16 @@ impl Folder {
 
     pub fn open_file(&self, path: &[u8]) -> io::Result<File> {
         self.dir.open(native(path)).map(cap_std::fs::File::into_std)
+    }
+
+    /// Overlayfs will not rename a folder of a lower layer, and says so before it looks at the
+    /// target. So a rename onto a folder that is not empty, which always fails, finds that out.
+    #[cfg(target_os = "linux")]
+    fn is_in_lower_layer(&self, folder: &[u8]) -> io::Result<bool> {
+        const OVERLAYFS: rustix::fs::FsWord = 0x794C_7630;
+        let is_overlay = rustix::fs::fstatfs(&self.dir)?.f_type == OVERLAYFS;
+        let probe = || self.replace(folder, super::path::HOME.as_bytes());
+        Ok(is_overlay && probe().is_err_and(|error| error.kind() == io::ErrorKind::CrossesDevices))
     }
 
     #[cfg(any(target_os = "linux", target_vendor = "apple"))]
@@ -118,6 +132,33 @@ impl Disk for Folder {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Presence::Nothing),
             Err(error) => Err(error),
         }
+    }
+
+    fn identity(&self, path: &[u8]) -> io::Result<Identity> {
+        self.dir.symlink_metadata(native(path)).map(|metadata| Identity::of(&metadata))
+    }
+
+    #[cfg(unix)]
+    fn can_park(&self, path: &[u8]) -> io::Result<bool> {
+        use cap_std::fs::MetadataExt;
+        let is_folder = self.presence(path)? == Presence::Folder;
+        // On overlayfs only folders tell their device truly.
+        let nearest = if is_folder { path } else { super::path::folder(path) };
+        if !nearest.is_empty()
+            && self.dir.metadata(native(nearest))?.dev() != self.dir.dir_metadata()?.dev()
+        {
+            return Ok(false);
+        }
+        #[cfg(target_os = "linux")]
+        if is_folder {
+            return Ok(!self.is_in_lower_layer(path)?);
+        }
+        Ok(true)
+    }
+
+    #[cfg(not(unix))]
+    fn can_park(&self, _: &[u8]) -> io::Result<bool> {
+        Ok(true)
     }
 
     fn read(&self, path: &[u8], limit: u64) -> io::Result<Vec<u8>> {

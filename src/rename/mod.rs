@@ -5,8 +5,10 @@
 pub(crate) mod count;
 mod disk;
 mod error;
+mod identity;
 pub(crate) mod journal;
 mod json_path;
+pub(crate) mod numbered;
 pub(crate) mod path;
 mod plan;
 #[cfg(test)]
@@ -19,4 +21,4 @@ pub(crate) use json_path::JsonPath;
 pub(crate) use plan::{Edits, Rename};
 #[cfg(any(test, fuzzing))]
 pub(crate) use walk::nodes_named;
-pub(crate) use walk::{Kind, Node, walk};
+pub(crate) use walk::{Kind, Node, Reach, walk};

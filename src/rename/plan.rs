@@ -36,6 +36,11 @@ impl<'a> Edits<'a> {
         self.0.entry(&path[..end]).or_default().insert(span.start, (span, text));
     }
 
+    /// Whether the last part of `path` is edited.
+    pub fn changes(&self, path: &[u8]) -> bool {
+        self.0.contains_key(path)
+    }
+
     /// `path` with the edits of every folder above it, and its own.
     pub fn new_path(&self, path: &[u8]) -> Vec<u8> {
         let ends = memchr::memchr_iter(b'/', path).chain([path.len()]);
@@ -76,14 +81,14 @@ impl<'a> Edits<'a> {
 
 /// No two things may get one name, not even on a file system that ignores case.
 fn check_names(old: &[Node], new: &[Vec<u8>]) -> Result<()> {
-    let distinct: HashSet<_> = old.iter().map(|node| without_case(&node.path)).collect();
+    let distinct: HashSet<_> = old.iter().map(|node| folded(&node.path)).collect();
     let case_matters_already = distinct.len() < old.len();
     let mut holders = HashMap::new();
     for (old, new) in old.iter().zip(new) {
         if path::name(new).len() > MAX_NAME.max(path::name(&old.path).len()) {
             refuse!("the new name of {} would be longer than {MAX_NAME} bytes", quoted(&old.path));
         }
-        let name = if case_matters_already { new.clone() } else { without_case(new) };
+        let name = if case_matters_already { new.clone() } else { folded(new) };
         if let Some(other) = holders.insert(name, &old.path) {
             refuse!(
                 "{} and {} would both be named {}; move one of them away",
@@ -94,4 +99,8 @@ fn check_names(old: &[Node], new: &[Vec<u8>]) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn folded(path: &[u8]) -> Vec<u8> {
+    if path.is_ascii() { path.to_ascii_lowercase() } else { without_case(path) }
 }

@@ -6,11 +6,11 @@ use std::path::Path;
 
 use super::disk::{Access, Folder};
 use super::path;
-use super::walk::walk;
+use super::walk::{Reach, walk};
 
 /// Every file and folder below `root`, with its content.
 pub(crate) fn snapshot(root: &Path) -> BTreeMap<Vec<u8>, Option<Vec<u8>>> {
-    let nodes = walk(root).unwrap().into_iter();
+    let nodes = walk(root, Reach::Names).unwrap().into_iter();
     nodes
         .map(|node| (node.path.clone(), fs::read(root.join(path::native(&node.path))).ok()))
         .collect()

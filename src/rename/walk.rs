@@ -38,8 +38,19 @@ impl Node {
     }
 }
 
-/// Everything below `root`, in natural order.
-pub(crate) fn walk(root: &Path) -> Result<Vec<Node>> {
+/// How much a walk finds out.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reach {
+    /// What is directly in the folder.
+    TopNames,
+    /// Everything below it.
+    Names,
+    /// The sizes of the files too, which cost a system call each.
+    Sizes,
+}
+
+/// What is in `root`, in natural order.
+pub(crate) fn walk(root: &Path, reach: Reach) -> Result<Vec<Node>> {
     let real_root = root.canonicalize().map_err(Error::on("read", root))?;
     let mut nodes = Vec::new();
     let mut folders = vec![(root.to_owned(), Vec::new())];
@@ -50,9 +61,9 @@ pub(crate) fn walk(root: &Path) -> Result<Vec<Node>> {
             if path == HOME.as_bytes() {
                 continue;
             }
-            let node = inspect(&item, path, &real_root)
+            let node = inspect(&item, path, &real_root, reach)
                 .map_err(|cause| Error::on("read", &item.path())(cause))?;
-            if node.kind == Kind::Folder {
+            if node.kind == Kind::Folder && reach != Reach::TopNames {
                 folders.push((item.path(), [&node.path[..], b"/"].concat()));
             }
             nodes.push(node);
@@ -62,13 +73,14 @@ pub(crate) fn walk(root: &Path) -> Result<Vec<Node>> {
     Ok(nodes)
 }
 
-fn inspect(item: &DirEntry, path: Vec<u8>, real_root: &Path) -> io::Result<Node> {
+fn inspect(item: &DirEntry, path: Vec<u8>, real_root: &Path, reach: Reach) -> io::Result<Node> {
     let name = path::name(&path);
     let kind = item.file_type()?;
     Ok(if name.starts_with(b".") || name == b"__MACOSX" {
         Node::new(path, Kind::Hidden)
     } else if kind.is_file() {
-        Node { size: item.metadata()?.len(), ..Node::new(path, Kind::File) }
+        let size = if reach == Reach::Sizes { item.metadata()?.len() } else { 0 };
+        Node { size, ..Node::new(path, Kind::File) }
     } else if kind.is_dir() {
         Node::new(path, Kind::Folder)
     } else {

@@ -2,16 +2,8 @@
 
 use serde_json::{Value, json};
 
+use crate::rename::folder;
 use crate::sandbox::Sandbox;
-
-/// A folder `t` whose files each hold their own first name.
-fn folder(names: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
-    for name in names.split_whitespace() {
-        sandbox.write(format!("t/{name}"), name);
-    }
-    sandbox
-}
 
 fn list(sandbox: &Sandbox) -> Value {
     serde_json::from_slice(&sandbox.run("cases list t --json").stdout).unwrap()
@@ -156,7 +148,11 @@ fn a_foreign_journal_is_not_followed() {
             "not a plain path",
         ),
         (json!({"version": 1, "renames": [{"from": "/tmp/x", "to": "1.in"}]}), "not a plain path"),
-        (json!({"version": 2}), "format version 2"),
+        (json!({"version": 3}), "format version 3"),
+        (
+            json!({"version": 2, "renames": [], "identities": {"home": {}, "renamed": [{}]}}),
+            "one identity",
+        ),
         (json!([]), "damaged"),
     ] {
         sandbox
@@ -176,19 +172,6 @@ mod linux {
     use bstr::ByteSlice;
 
     use super::*;
-    use crate::sandbox::{BINARY, PROJECT};
-
-    #[test]
-    fn a_journal_of_version_1_is_undone() {
-        let journal = std::fs::read(format!("{PROJECT}/tests/data/journal-v1.json")).unwrap();
-        let sandbox = folder("1.in t2/2.in");
-        sandbox
-            .write("t/.digitsort/done.json", journal)
-            .write(OsStr::from_bytes(b"t/\xFF1.in"), "raw");
-        sandbox.run("cases undo t").ok();
-        assert_eq!(sandbox.names("t"), ["4.in", "t3", "\u{FFFD}7.in"]);
-        assert_eq!(sandbox.read("t/t3/3.in"), "t2/2.in");
-    }
 
     #[test]
     fn odd_names_are_escaped_in_text_and_whole_in_json() {
@@ -251,29 +234,5 @@ mod linux {
                 .refuses("File too large");
         }
         assert_eq!(sandbox.names("."), ["t"]);
-    }
-
-    #[test]
-    fn a_real_kill_is_noticed_and_undone() {
-        let sandbox = folder(
-            &(2..2000).map(|number| format!("{number}.in {number}.out ")).collect::<String>(),
-        );
-        let before = sandbox.names("t");
-        let mut was_interrupted = false;
-        while !was_interrupted {
-            let mut child = sandbox.spawn(BINARY, "cases renumber t --apply");
-            let is_under_way = || {
-                ["t/1.in", "t/.digitsort/done.json"].iter().any(|name| sandbox.path(name).exists())
-            };
-            while !is_under_way() {
-                assert!(child.try_wait().unwrap().is_none() || is_under_way());
-            }
-            child.kill().unwrap();
-            child.wait().unwrap();
-            was_interrupted = sandbox.run("cases list t").stderr.contains("interrupted");
-            sandbox.run("cases undo t").ok();
-            assert_eq!(sandbox.names("t"), before);
-            assert!(before.iter().all(|name| sandbox.read(&format!("t/{name}")) == *name));
-        }
     }
 }

@@ -1,1 +1,301 @@
-//! Padding and renumbering any folder.
+//! `digitsort --pad`, `--renumber` and `--undo`.
+
+use std::fs;
+
+use bstr::ByteSlice;
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, feed};
+
+/// A folder `t` whose files each hold their own first name.
+pub fn folder(names: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for name in names.split_whitespace() {
+        sandbox.write(format!("t/{name}"), name);
+    }
+    sandbox
+}
+
+/// The names in `t` that are not hidden.
+fn names(sandbox: &Sandbox) -> String {
+    let mut names = sandbox.names("t");
+    names.retain(|name| !name.starts_with('.'));
+    names.join(" ")
+}
+
+#[test]
+fn padding_is_shown_then_applied_then_undone() {
+    let sandbox = folder("7.bmp 85.bmp 4021.bmp");
+    assert_eq!(
+        sandbox.run("--pad t").ok(),
+        "7.bmp   ->  0007.bmp\n85.bmp  ->  0085.bmp\nwould change 2 names; add --apply to do it\n"
+    );
+    assert_eq!(sandbox.names("t"), ["4021.bmp", "7.bmp", "85.bmp"]);
+
+    assert!(sandbox.run("--pad t --apply").ok().ends_with(b"`digitsort --undo` takes that back\n"));
+    assert_eq!(names(&sandbox), "0007.bmp 0085.bmp 4021.bmp");
+    assert_eq!(sandbox.read("t/0007.bmp"), "7.bmp");
+    assert_eq!(sandbox.run("--pad t --apply").ok(), "nothing to rename\n");
+
+    assert_eq!(sandbox.run("--undo t").ok(), "restored 2 names\n");
+    assert_eq!(sandbox.names("t"), ["4021.bmp", "7.bmp", "85.bmp"]);
+    sandbox.run("--undo t").says(1, "nothing to undo");
+}
+
+#[test]
+fn renumbering_takes_a_start_a_width_and_a_choice() {
+    let sandbox = folder("f3.png f9.png f12.png");
+    sandbox.run("--renumber t --start 0 --width 3 --apply").ok();
+    assert_eq!(names(&sandbox), "f000.png f001.png f002.png");
+    assert_eq!(sandbox.read("t/f002.png"), "f12.png");
+
+    let sandbox = folder("S1E2.mkv S1E5.mkv S3E4.mkv");
+    sandbox
+        .run("--renumber t --apply")
+        .refuses("'S3E4.mkv'; choose one: --number 1 for the 3, or --number 2 for the 4");
+    sandbox.run("--renumber t --number 0").refuses("--number");
+    sandbox.run("--renumber t --number 2 --apply").ok();
+    assert_eq!(names(&sandbox), "S1E1.mkv S1E2.mkv S3E1.mkv");
+}
+
+#[test]
+fn json_tells_what_was_done() {
+    let sandbox = folder("1\"a 10");
+    let renames = json!([{"from": "1\"a", "to": "01\"a"}]);
+    for (flags, renames, applied) in
+        [("", &renames, false), ("--apply", &renames, true), ("--apply", &json!([]), false)]
+    {
+        let printed = sandbox.run(&format!("--pad t --json {flags}")).ok();
+        let printed: Value = serde_json::from_slice(&printed).unwrap();
+        assert_eq!(printed, json!({"renames": renames, "applied": applied}));
+    }
+}
+
+#[test]
+fn folders_are_entered_only_on_request() {
+    let sandbox =
+        folder("v2/1.png v2/10.png v10/1.png .cache/1 .cache/10 .3 .30 __MACOSX/1 __MACOSX/10");
+    sandbox.run("--pad t --apply").ok();
+    assert_eq!(sandbox.names("t/v02"), ["1.png", "10.png"]);
+    assert!(sandbox.run("--pad t").ok().contains_str("--recursive goes into"));
+    sandbox.run("--undo t").ok();
+
+    assert!(sandbox.run("--pad t --recursive --apply").ok().contains_str("changed 2 names"));
+    assert_eq!(sandbox.read("t/v02/01.png"), "v2/1.png");
+    assert_eq!(
+        [sandbox.names("t/v10"), sandbox.names("t/.cache")],
+        [vec!["1.png"], vec!["1", "10"]]
+    );
+}
+
+#[test]
+fn a_glob_limits_the_names() {
+    let planned = |flags: &str| {
+        let sandbox = folder("2.png 10.png 100.txt a/3.png a/30.jpg a/300.gif b/1.png b/10.png");
+        let printed = sandbox.run(&format!("--pad t --recursive {flags}")).ok();
+        let new_names = printed.lines().filter_map(|line| Some(line.split_once_str("->  ")?.1));
+        bstr::join(" ", new_names).as_bstr().to_owned()
+    };
+    assert_eq!(planned("--match *.png"), "02.png b/01.png");
+    assert_eq!(planned("--match a/*.{png,jpg}"), "a/03.png");
+    assert_eq!(planned("--match ./*.png --match *.txt"), "002.png 010.png");
+
+    let sandbox = folder("ep2.mkv ep2.en.srt ep10.mkv all.M3U");
+    sandbox
+        .run("--pad t --match *.mkv")
+        .says(0, "leaves 'ep2.en.srt' behind")
+        .says(0, "'all.M3U' may refer");
+    sandbox.run("--pad t --match *.MKV").says(0, "no name in 't' fits");
+    sandbox.run("--pad t --match [").refuses("unclosed character class");
+    // What is not chosen still holds its name.
+    folder("2.png 3.png 1.png/x")
+        .run("--renumber t --match [23]*")
+        .refuses("both be named '1.png'");
+}
+
+#[test]
+fn halves_that_bytes_cannot_order_get_a_warning() {
+    folder("9.cbz 10.cbz 10.5.cbz").run("--pad t").says(0, "'10.5.cbz' comes before '10.cbz'");
+    folder("9/x 10/x 10.5/x").run("--pad t").ok();
+}
+
+#[test]
+fn the_modes_take_nothing_from_sorting() {
+    assert_eq!(feed("--p 1 --re --un", "a\nb\na\n").ok(), "b\na\n");
+    feed("t --pad", "").refuses("--pad must stand first");
+    feed("--pad", "").refuses("Usage: digitsort --pad <DIR>");
+    feed("--pad missing", "").refuses("cannot read 'missing'");
+    assert_eq!(Sandbox::new().write("--pad", "b\na\n").run("-- --pad").ok(), "a\nb\n");
+}
+
+#[test]
+fn each_mode_is_in_every_manual() {
+    let manuals = ["--help", "--generate man", "--generate bash", "--generate zsh"];
+    let manuals = manuals.map(|flags| feed(flags, "").ok().replace("\\-", "-"));
+    for (mode, flag) in [("--pad", "--match"), ("--renumber", "--start"), ("--undo", "--force")] {
+        let help = feed(&format!("{mode} -h"), "").ok();
+        assert!(help.contains_str(format!("Usage: digitsort {mode} ")) && help.contains_str(flag));
+        assert!(manuals.iter().all(|manual| manual.contains_str(mode)), "{mode}");
+        assert!(manuals[1..].iter().all(|manual| manual.contains_str(flag)), "{flag}");
+    }
+}
+
+#[test]
+fn undo_takes_an_edited_file_but_no_other() {
+    let sandbox = folder("1.txt 2.txt 10.txt other");
+    sandbox.run("--pad t --apply").ok();
+    sandbox.write("t/01.txt", "edited, and longer");
+    let rename = |from, to| fs::rename(sandbox.path(from), sandbox.path(to)).unwrap();
+
+    rename("t/02.txt", "t/moved");
+    sandbox.run("--undo t").refuses("'02.txt' is gone; --force");
+    if cfg!(unix) {
+        // It has the same size, and most likely the same dates.
+        rename("t/other", "t/02.txt");
+        for undo in ["--undo t", "cases undo t"] {
+            sandbox.run(undo).refuses("'02.txt' is not the file that was given this name");
+        }
+        rename("t/02.txt", "t/other");
+    }
+    rename("t/moved", "t/02.txt");
+    sandbox.run("--undo t").ok();
+    assert_eq!(sandbox.read("t/1.txt"), "edited, and longer");
+}
+
+#[test]
+fn a_forced_undo_overwrites_nothing() {
+    let sandbox = folder("1.txt 2.txt 10.txt");
+    sandbox.run("--pad t --apply").ok();
+    fs::remove_file(sandbox.path("t/02.txt")).unwrap();
+    sandbox.write("t/1.txt", "new").run("--undo t --force").refuses("would overwrite '1.txt'");
+    fs::remove_file(sandbox.path("t/1.txt")).unwrap();
+    sandbox.run("--undo t --force").says(0, "could not find '2.txt'");
+    assert_eq!(sandbox.names("t"), ["1.txt", "10.txt"]);
+}
+
+#[test]
+fn nothing_is_renamed_around_an_interrupted_run() {
+    let sandbox = folder("a/1 a/10 a/.digitsort/parking.json");
+    sandbox.run("--pad t/a").refuses("`digitsort --undo` restores");
+    sandbox.run("--pad t --recursive --apply").refuses("a renaming in 'a/' was interrupted");
+    folder("1 10 .digitsort/0").run("--pad t --apply").refuses("belongs to no interrupted run");
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::ffi::OsStr;
+    use std::os::unix::ffi::OsStrExt;
+    use std::os::unix::fs::symlink;
+
+    use super::*;
+    use crate::sandbox::{BINARY, PROJECT};
+
+    /// Each stored journal is of the same run: `4.in`, `t3/3.in` and `\xFF7.in` lose their gaps.
+    #[test]
+    fn every_stored_journal_is_undone_from_every_state() {
+        let old = [&b"4.in"[..], b"t3/3.in", b"\xFF7.in"];
+        let states: [(_, [&[u8]; 3]); 3] = [
+            ("done", [b"1.in", b"t2/2.in", b"\xFF1.in"]),
+            ("placing", [b"1.in", b".digitsort/3", b".digitsort/2"]),
+            ("parking", [b"4.in", b".digitsort/3", b".digitsort/2"]),
+        ];
+        for version in [1, 2] {
+            let journal =
+                fs::read(format!("{PROJECT}/tests/data/journal-v{version}.json")).unwrap();
+            for (state, places) in states {
+                let sandbox = Sandbox::new();
+                let path = |name| sandbox.path("t").join(OsStr::from_bytes(name));
+                sandbox.write(format!("t/.digitsort/{state}.json"), &journal);
+                fs::create_dir(path(if state == "parking" { b"t3" } else { b"t2" })).unwrap();
+                places
+                    .iter()
+                    .zip(old)
+                    .for_each(|(place, name)| _ = sandbox.write(path(place), name));
+                assert_eq!(sandbox.run("--undo t").ok(), "restored 4 names\n");
+                assert_eq!(sandbox.names("t").len(), 3);
+                assert!(old.iter().all(|name| fs::read(path(name)).unwrap() == *name));
+            }
+        }
+    }
+
+    #[test]
+    fn a_new_file_is_noticed_even_with_the_old_inode() {
+        let sandbox = folder("1.txt 10.txt");
+        let born = |name| sandbox.path(name).metadata().unwrap().created().ok();
+        let Some(first) = born("t/1.txt") else { return };
+        sandbox.run("--pad t --apply").ok();
+        while born("t/01.txt") == Some(first) {
+            fs::remove_file(sandbox.path("t/01.txt")).unwrap();
+            sandbox.write("t/01.txt", "other");
+        }
+        sandbox.run("--undo t").refuses("'01.txt' is not the file");
+        sandbox.run("--undo t --force").ok();
+        assert_eq!(sandbox.read("t/1.txt"), "other");
+    }
+
+    #[test]
+    fn a_copy_of_the_folder_goes_by_the_sizes() {
+        let sandbox = folder("1/x 2.txt 10.txt");
+        sandbox.shell("digitsort --pad t --apply && cp -r t u && sleep 0.02 && cp -r t v").ok();
+        sandbox.run("--undo u").ok();
+        assert_eq!(sandbox.names("u"), ["1", "10.txt", "2.txt"]);
+        sandbox.write("v/02.txt", "something else").run("--undo v").refuses("is not the file");
+    }
+
+    #[test]
+    fn a_link_is_renamed_but_never_followed_or_broken() {
+        let sandbox = folder("10.png");
+        sandbox.write("outside/1", "").write("outside/10", "");
+        symlink("../outside", sandbox.path("t/2")).unwrap();
+        symlink("2", sandbox.path("t/latest")).unwrap();
+        sandbox.run("--pad t --apply").refuses("'latest' is a symbolic link to '2'");
+        fs::remove_file(sandbox.path("t/latest")).unwrap();
+        sandbox.write(OsStr::from_bytes(b"t/3\xFF\x1B"), "");
+        assert!(sandbox.run("--pad t --recursive --apply").ok().contains_str(r"03\xff\x1b"));
+        assert_eq!(sandbox.names("t/02"), ["1", "10"]);
+    }
+
+    #[test]
+    fn a_real_kill_is_noticed_and_undone() {
+        let sandbox = folder(&(2..1200).map(|number| format!("{number}.in ")).collect::<String>());
+        let before = sandbox.names("t");
+        for command in ["--pad", "--renumber", "cases renumber"] {
+            let mut was_interrupted = false;
+            while !was_interrupted {
+                let mut child = sandbox.spawn(BINARY, &format!("{command} t --apply"));
+                let is_under_way = || {
+                    let journals =
+                        ["placing", "done"].map(|state| format!("t/.digitsort/{state}.json"));
+                    journals.iter().any(|journal| sandbox.path(journal).exists())
+                };
+                while !is_under_way() {
+                    assert!(child.try_wait().unwrap().is_none() || is_under_way());
+                }
+                child.kill().unwrap();
+                child.wait().unwrap();
+                was_interrupted =
+                    sandbox.run(&format!("{command} t")).stderr.contains("interrupted");
+                sandbox.run("--undo t").ok();
+                assert_eq!(sandbox.names("t"), before);
+                assert!(before.iter().all(|name| sandbox.read(&format!("t/{name}")) == *name));
+            }
+        }
+    }
+
+    #[test]
+    #[ignore = "needs unshare, and a kernel that lets it mount overlayfs"]
+    fn on_overlayfs_files_are_renamed_and_lower_folders_refused() {
+        let sandbox = folder("d1/x d10/x f1 f10");
+        let script = "mkdir upper work m && mount -t overlay -o userxattr,lowerdir=t,upperdir=upper,workdir=work none m
+            digitsort --pad m --apply; ls -A m upper
+            mkdir m/f2 && digitsort --pad m --match 'f*' --apply && digitsort --undo m";
+        let outcome = sandbox.write("script", script).shell("unshare -Urm sh script");
+        outcome.says(0, "cannot rename 'd1': it is on another file system, or in a lower layer");
+        // An empty upper layer shows that nothing had moved.
+        assert!(
+            outcome.stdout.starts_with(b"m:\nd1\nd10\nf1\nf10\n\nupper:\nf1  ->  f01\nf2"),
+            "{outcome:?}"
+        );
+        assert!(outcome.stdout.ends_with(b"restored 2 names\n"));
+    }
+}

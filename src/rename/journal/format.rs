@@ -1,55 +1,86 @@
 //! What a journal holds.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
+use std::io;
 
 use serde::{Deserialize, Serialize};
 
+use crate::rename::identity::Identity;
 use crate::rename::path::{depth, quoted};
 use crate::rename::plan::Rename;
 use crate::system::Escaped;
 
-const VERSION: u64 = 1;
+/// Version 1 is the same without identities.
+const VERSION: u64 = 2;
 pub(super) const MAX_BYTES: u64 = 1 << 30;
 
 #[derive(Serialize, Deserialize)]
-struct Journal<Renames> {
+pub(crate) struct Journal<'a> {
     version: u64,
-    renames: Renames,
+    pub renames: Cow<'a, [Rename]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) identities: Option<Identities>,
 }
 
-pub(super) fn write(renames: &[Rename]) -> std::io::Result<Vec<u8>> {
-    Ok(serde_json::to_vec_pretty(&Journal { version: VERSION, renames })?)
+/// They are taken once everything is parked, because overlayfs copies a file when it first moves.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Identities {
+    /// While the hidden folder is itself, the other inodes have lasted too.
+    pub home: Identity,
+    /// One for each rename.
+    pub renamed: Vec<Identity>,
+}
+
+pub(super) fn write(renames: &[Rename], identities: Option<Identities>) -> io::Result<Vec<u8>> {
+    let journal = Journal { version: VERSION, renames: renames.into(), identities };
+    let content = serde_json::to_vec_pretty(&journal)?;
+    // What could not be read could not be undone.
+    if content.len() as u64 > MAX_BYTES {
+        return Err(io::ErrorKind::FileTooLarge.into());
+    }
+    Ok(content)
 }
 
 /// Reads a journal, which may have come from anywhere.
-pub(crate) fn parse(content: &[u8]) -> Result<Vec<Rename>, String> {
+pub(crate) fn parse(content: &[u8]) -> Result<Journal<'static>, String> {
+    #[derive(Deserialize)]
+    struct Head {
+        version: u64,
+    }
+
     let damaged = |error: serde_json::Error| {
         format!("it is damaged: {}", Escaped(error.to_string().as_bytes()))
     };
-    let Journal::<Option<serde::de::IgnoredAny>> { version, .. } =
-        serde_json::from_slice(content).map_err(damaged)?;
-    if version != VERSION {
+    let Head { version } = serde_json::from_slice(content).map_err(damaged)?;
+    if !(1..=VERSION).contains(&version) {
         return Err(format!(
-            "it has format version {version}, and this digitsort knows version {VERSION}"
+            "it has format version {version}, and this digitsort knows versions 1 to {VERSION}"
         ));
     }
-    let Journal::<Vec<Rename>> { renames, .. } =
-        serde_json::from_slice(content).map_err(damaged)?;
+    let journal: Journal = serde_json::from_slice(content).map_err(damaged)?;
+    if journal.identities.as_ref().is_some_and(|all| all.renamed.len() != journal.renames.len()) {
+        return Err("it does not have one identity for each rename".to_owned());
+    }
+    check_paths(&journal.renames)?;
+    Ok(journal)
+}
 
+fn check_paths(renames: &[Rename]) -> Result<(), String> {
     let is_plain = |part: &[u8]| !matches!(part, [] | [b'.', ..]) && !part.contains(&0);
     let (mut sources, mut targets) = (HashSet::new(), HashSet::new());
-    for Rename { from, to } in &renames {
+    for Rename { from, to } in renames {
         if let Some(path) =
             [from, to].into_iter().find(|path| !path.split(|&byte| byte == b'/').all(is_plain))
         {
             return Err(format!("{} is not a plain path inside the folder", quoted(path)));
         }
         if depth(from) != depth(to) || !sources.insert(from) || !targets.insert(to) {
-            return Err(format!("no renumbering turns {} into {}", quoted(from), quoted(to)));
+            return Err(format!("no run turns {} into {}", quoted(from), quoted(to)));
         }
     }
     if !renames.is_sorted_by_key(|rename| depth(&rename.from)) {
         return Err("its renames are out of order".to_owned());
     }
-    Ok(renames)
+    Ok(())
 }

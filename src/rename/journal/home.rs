@@ -4,7 +4,8 @@ use std::io;
 
 use crate::rename::disk::{Disk, Presence};
 use crate::rename::error::{Error, Result, refuse};
-use crate::rename::path::{HOME, quoted};
+use crate::rename::identity::Identity;
+use crate::rename::path::{self, HOME, quoted};
 use crate::system;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -42,6 +43,10 @@ pub(super) fn presence(disk: &impl Disk, path: &[u8]) -> Result<Presence> {
     disk.presence(path).map_err(failed("look for", path))
 }
 
+pub(super) fn identity(disk: &impl Disk, path: &[u8]) -> Result<Identity> {
+    disk.identity(path).map_err(failed("look for", path))
+}
+
 pub(super) fn exists(disk: &impl Disk, path: &[u8]) -> Result<bool> {
     Ok(presence(disk, path)? != Presence::Nothing)
 }
@@ -71,4 +76,11 @@ pub(super) fn tidy(disk: &impl Disk) -> Result<()> {
         let _ = disk.remove_empty_folder(HOME.as_bytes());
     }
     Ok(())
+}
+
+/// Whether `home`, the hidden folder of a folder further down, may hold parked files.
+pub(super) fn holds_interrupted_run(disk: &impl Disk, home: &[u8]) -> Result<bool> {
+    let journal = |state: State| [path::folder(home), &state.path()].concat();
+    Ok(presence(disk, home)? == Presence::Folder
+        && (exists(disk, &journal(State::Parking))? || exists(disk, &journal(State::Placing))?))
 }

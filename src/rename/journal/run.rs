@@ -1,15 +1,16 @@
 //! The steps of a run, forwards and backwards.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::BTreeSet;
 use std::io;
 
 use Direction::{DeepestFirst, ShallowestFirst};
 
-use super::format;
-use super::home::{State, exists, failed, parking_place, presence, tidy};
+use super::checks::{check_can_park, check_nothing_parked};
+use super::format::{self, Identities};
+use super::home::{State, exists, failed, identity, parking_place, presence, tidy};
 use crate::rename::disk::{Disk, Presence};
 use crate::rename::error::{Error, Result, refuse};
-use crate::rename::path::{self, HOME, quoted};
+use crate::rename::path::{self, HOME};
 use crate::rename::plan::Rename;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,10 +28,16 @@ pub(super) struct Run<'a, D> {
 
 impl<D: Disk> Run<'_, D> {
     pub fn forward(&self) -> Result<()> {
-        self.write_journal()?;
+        self.make_home()?;
+        self.write_draft(None)?;
+        for rename in self.renames {
+            check_can_park(self.disk, &rename.from)?;
+        }
+        self.change_state(State::Draft, State::Parking)?;
         self.by_levels(DeepestFirst, |place, Rename { from, .. }| {
             self.disk.rename(from, place).map_err(failed("rename", from))
         })?;
+        self.record_identities()?;
         self.change_state(State::Parking, State::Placing)?;
         self.by_levels(ShallowestFirst, |place, Rename { to, .. }| {
             self.disk.rename(place, to).map_err(failed("make", to))
@@ -73,20 +80,31 @@ impl<D: Disk> Run<'_, D> {
         Ok(missing)
     }
 
-    fn write_journal(&self) -> Result<()> {
+    fn make_home(&self) -> Result<()> {
         tidy(self.disk)?;
-        match presence(self.disk, HOME.as_bytes())? {
-            Presence::Nothing => {
-                self.disk.create_folder(HOME.as_bytes()).map_err(failed("make", HOME.as_bytes()))?
-            }
-            Presence::Folder => self.check_nothing_parked()?,
+        let home = HOME.as_bytes();
+        match presence(self.disk, home)? {
+            Presence::Nothing => self.disk.create_folder(home).map_err(failed("make", home)),
+            Presence::Folder => check_nothing_parked(self.disk, self.renames.len()),
             _ => refuse!("{HOME} is needed for the journal, but is not a plain folder"),
         }
+    }
+
+    fn write_draft(&self, identities: Option<Identities>) -> Result<()> {
         let draft = State::Draft.path();
-        format::write(self.renames)
+        format::write(self.renames, identities)
             .and_then(|content| self.disk.create(&draft, &content))
-            .map_err(failed("write", &draft))?;
-        self.change_state(State::Draft, State::Parking)
+            .map_err(failed("write", &draft))
+    }
+
+    /// Swaps the journal for one that also knows the parked files. Either will do after a stop.
+    fn record_identities(&self) -> Result<()> {
+        let parked =
+            (0..self.renames.len()).map(|index| identity(self.disk, &parking_place(index)));
+        let home = identity(self.disk, HOME.as_bytes())?;
+        self.write_draft(Some(Identities { home, renamed: parked.collect::<Result<_>>()? }))?;
+        let journal = State::Parking.path();
+        self.disk.replace(&State::Draft.path(), &journal).map_err(failed("write", &journal))
     }
 
     /// Calls `step` with each rename and its parking place. Each depth is synced before the next,
@@ -123,31 +141,6 @@ impl<D: Disk> Run<'_, D> {
                 // The folder is itself parked, or has its other name.
                 Err(error) if error.kind() == io::ErrorKind::NotFound => {}
                 result => result.map_err(failed("sync", folder))?,
-            }
-        }
-        Ok(())
-    }
-
-    pub fn check_nothing_parked(&self) -> Result<()> {
-        for place in (0..self.renames.len()).map(parking_place) {
-            if exists(self.disk, &place)? {
-                refuse!("{} belongs to no interrupted run; move it away", quoted(&place));
-            }
-        }
-        Ok(())
-    }
-
-    /// Every file of a finished run must still be there, and every old name free or about to be.
-    pub fn check_reversible(&self) -> Result<()> {
-        let vacated: HashSet<_> = self.renames.iter().map(|rename| &rename.to).collect();
-        for Rename { from, to } in self.renames {
-            if !exists(self.disk, to)? {
-                refuse!("cannot undo: {} is gone", quoted(to));
-            }
-            // The old name, in the folder as that is called now.
-            let wanted = [path::folder(to), path::name(from)].concat();
-            if !vacated.contains(&wanted) && exists(self.disk, &wanted)? {
-                refuse!("cannot undo: that would overwrite {}", quoted(&wanted));
             }
         }
         Ok(())

@@ -6,12 +6,20 @@ use std::{fs, io};
 
 use bstr::{BString, ByteSlice};
 
+use super::Strictness::{ByIdentity, ByName};
 use super::{apply, ensure_not_interrupted, undo};
+use crate::rename::count::Style;
 use crate::rename::disk::{Disk, Folder, Presence};
 use crate::rename::error::Error;
+use crate::rename::identity::Identity;
+use crate::rename::numbered::{Change, Plan};
 use crate::rename::path::{self, HOME};
 use crate::rename::plan::Rename;
 use crate::rename::scratch::{folder_with, snapshot};
+use crate::rename::walk::{Reach, walk};
+
+/// The name of a folder that the faulty disk cannot rename, as if it were in a container's image.
+const FIXED: &str = "fixed";
 
 /// A disk that asks before each operation, by its number, whether it fails. It also panics if the
 /// journal changes its state while a power cut could still take back an earlier change, or if a
@@ -89,6 +97,12 @@ impl<F: Fn(usize) -> bool> Disk for Faulty<'_, F> {
     fn presence(&self, path: &[u8]) -> io::Result<Presence> {
         self.step()?.presence(path)
     }
+    fn identity(&self, path: &[u8]) -> io::Result<Identity> {
+        self.step()?.identity(path)
+    }
+    fn can_park(&self, path: &[u8]) -> io::Result<bool> {
+        Ok(self.step()?.can_park(path)? && !path.ends_with(FIXED.as_bytes()))
+    }
     fn read(&self, path: &[u8], limit: u64) -> io::Result<Vec<u8>> {
         self.step()?.read(path, limit)
     }
@@ -104,7 +118,10 @@ impl<F: Fn(usize) -> bool> Disk for Faulty<'_, F> {
         self.change()?.rename(from, to).map(|()| self.moved(from, to))
     }
     fn replace(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
-        self.change()?.replace(from, to).map(|()| self.moved(from, to))
+        let keeps_state = to.ends_with(b"parking.json");
+        self.change()?
+            .replace(from, to)
+            .map(|()| if keeps_state { self.changed(to) } else { self.moved(from, to) })
     }
     fn remove(&self, path: &[u8]) -> io::Result<()> {
         self.change()?.remove(path)?;
@@ -131,27 +148,36 @@ impl<F: Fn(usize) -> bool> Disk for Faulty<'_, F> {
     }
 }
 
+type Scene = (tempfile::TempDir, Folder, Vec<Rename>);
+
 /// A swap, and a folder that is renamed along with a file in it.
-fn tangle() -> (tempfile::TempDir, Folder, Vec<Rename>) {
+fn tangle() -> Scene {
     let (root, folder) = folder_with(["1.in", "2.in", "t3/3.in"]);
     let renames = [("1.in", "2.in"), ("2.in", "1.in"), ("t3", "t2"), ("t3/3.in", "t2/2.in")];
     (root, folder, renames.map(|(from, to)| Rename { from: from.into(), to: to.into() }).to_vec())
 }
 
-#[test]
-fn a_stop_before_any_operation_of_a_run_or_its_undo_is_recovered() {
+fn planned(names: &[&str], change: Change) -> Scene {
+    let (root, folder) = folder_with(names);
+    let plan = Plan::new(&walk(root.path(), Reach::Names).unwrap(), |_| true, change).unwrap();
+    assert!(plan.renames.len() >= 3);
+    (root, folder, plan.renames)
+}
+
+/// Stops the run before each of its operations, and for each the undo before each of its own.
+fn assert_every_stop_is_recovered(scene: impl Fn() -> Scene) {
+    let (root, folder, renames) = scene();
+    let before = snapshot(root.path());
     for run_stops in 0.. {
         let mut run_finished = false;
         for undo_stops in 0.. {
-            let (root, folder, renames) = tangle();
-            let before = snapshot(root.path());
             run_finished = apply(&killed_after(run_stops, &folder), &renames).is_ok();
             if !run_finished && snapshot(root.path()) != before {
-                assert!(ensure_not_interrupted(&folder).is_err());
+                assert!(matches!(ensure_not_interrupted(&folder, &[]), Err(Error::Interrupted)));
             }
             let undoing = killed_after(undo_stops, &folder);
-            let _ = undo(&undoing);
-            undo(&faulty(&folder, |_| false)).unwrap();
+            let _ = undo(&undoing, ByIdentity);
+            undo(&faulty(&folder, |_| false), ByIdentity).unwrap();
             assert_eq!(snapshot(root.path()), before, "run {run_stops}, undo {undo_stops}");
             assert!(!root.path().join(HOME).exists());
             if undoing.changes_left.get() > 0 {
@@ -159,8 +185,70 @@ fn a_stop_before_any_operation_of_a_run_or_its_undo_is_recovered() {
             }
         }
         if run_finished {
-            assert!(run_stops > 10);
-            break;
+            return assert!(run_stops > 10);
+        }
+    }
+}
+
+#[test]
+fn a_stop_at_any_step_of_a_swap_or_its_undo_is_recovered() {
+    assert_every_stop_is_recovered(tangle);
+}
+
+#[test]
+fn a_stop_at_any_step_of_padding_or_its_undo_is_recovered() {
+    let names = ["d2/1.a", "d2/1.b", "d2/10.a", "d10/x"];
+    assert_every_stop_is_recovered(|| planned(&names, Change::Pad { width: None }));
+}
+
+#[test]
+fn a_stop_at_any_step_of_renumbering_or_its_undo_is_recovered() {
+    let change = Change::Renumber { style: Style::default(), position: None };
+    assert_every_stop_is_recovered(|| planned(&["d1/x", "d3/2.a", "d3/3.a"], change));
+}
+
+#[test]
+fn what_cannot_move_is_found_before_anything_has() {
+    for (from, to) in [(FIXED, "free"), ("free", FIXED)] {
+        let (root, folder) = folder_with([&format!("{from}/x"), "1"]);
+        let renames =
+            [(from, to), ("1", "2")].map(|(from, to)| Rename { from: from.into(), to: to.into() });
+        if to == FIXED {
+            apply(&folder, &renames).unwrap();
+        }
+        let before = snapshot(root.path());
+        let disk = faulty(&folder, |_| {
+            assert_eq!(snapshot(root.path()), before);
+            false
+        });
+        let error =
+            if to == FIXED { undo(&disk, ByIdentity).err() } else { apply(&disk, &renames).err() };
+        assert!(error.unwrap().to_string().contains("'fixed': it is on another file system"));
+        ensure_not_interrupted(&folder, &[]).unwrap();
+    }
+}
+
+#[test]
+fn a_stranger_is_noticed_wherever_the_run_stopped() {
+    let mut strangers = 0;
+    for stops in 0.. {
+        let (root, folder, renames) = tangle();
+        let finished = apply(&killed_after(stops, &folder), &renames).is_ok();
+        let placed = root.path().join("2.in");
+        if fs::read(&placed).is_ok_and(|content| content == b"1.in") {
+            strangers += 1;
+            fs::rename(&placed, root.path().join("kept")).unwrap();
+            fs::write(&placed, "stranger").unwrap();
+            let before = snapshot(root.path());
+            assert!(
+                matches!(undo(&folder, ByIdentity), Err(Error::Replaced(path)) if path == b"2.in")
+            );
+            assert_eq!(snapshot(root.path()), before);
+            undo(&folder, ByName).unwrap();
+            assert_eq!(fs::read(root.path().join("1.in")).unwrap(), b"stranger");
+        }
+        if finished {
+            return assert!(strangers > 3);
         }
     }
 }
@@ -175,7 +263,7 @@ fn a_single_failure_takes_the_run_back() {
         };
         assert!(!matches!(error, Error::Stuck(_)), "{error}");
         assert_eq!(snapshot(root.path()), before, "operation {failing}");
-        ensure_not_interrupted(&folder).unwrap();
+        ensure_not_interrupted(&folder, &[]).unwrap();
     }
 }
 
@@ -197,7 +285,7 @@ fn a_file_that_appears_meanwhile_is_never_overwritten() {
             assert_eq!(fs::read(root.path().join("2.in")).unwrap(), b"new");
             fs::remove_file(root.path().join("2.in")).unwrap();
         }
-        undo(&folder).unwrap();
+        undo(&folder, ByIdentity).unwrap();
         assert_eq!(snapshot(root.path()), before);
         if disk.operations.get() <= appears {
             break;
