@@ -1,4 +1,23 @@
-//! The bytes that two texts, or two keys, share.
+//! Reading text eight bytes at a time.
+
+/// One in each byte of a word.
+pub(super) const ONES: u64 = u64::MAX / 0xFF;
+
+/// The top bit of each byte of a word.
+pub(super) const TOPS: u64 = ONES * 0x80;
+
+/// The eight bytes from `at` on, the first lowest, with zeros for those past the end of `text`.
+#[inline(always)]
+pub(super) fn word_at(text: &[u8], at: usize) -> u64 {
+    debug_assert!(at <= text.len());
+    let Some(last_word) = text.len().checked_sub(8) else {
+        return text[at..].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
+    };
+    // Near the end, read the last whole word and shift off what is before `at`. It takes no branch.
+    let from = at.min(last_word);
+    let word = text[from..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word));
+    word.unbounded_shr(8 * (at - from) as u32)
+}
 
 /// How many bytes `a` and `b` share at their start.
 #[inline]

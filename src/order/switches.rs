@@ -58,6 +58,8 @@ static SWITCHES: &[Switch] = &[
         "Read - and + as signs, unless a letter or digit is before them"),
     on_or_off!("natural", Natural.dirs_first, "dirs-first",
         "Put folders, which have a slash after their names, before files"),
+    on_or_off!("natural", Natural.numerals, "numerals",
+        "Read Roman, Chinese and Japanese numerals: V before IX"),
     LOCALE,
     on_or_off!("number", Number.decimal_comma, "decimal-comma",
         "Read a comma as the decimal mark, and a point as a thousands separator"),

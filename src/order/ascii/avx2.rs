@@ -1,13 +1,21 @@
-//! The encoder for AVX2. It ranks a window at once, then copies it out a number at a time.
+//! The encoder for AVX2. A window takes four steps:
+//!
+//! 1. Its bytes go into one vector or two, the last of them by `load_masked`.
+//! 2. Their classes, as bit masks, give the [`Plan`].
+//! 3. `rank` turns each byte into its code, and `mark_dots` mends those of dots before digits.
+//! 4. [`Plan::spread`] copies the codes out, dropping leading zeros and putting in digit counts.
+//!
+//! Lanes past the end of the text hold zeros, and so are no digits and are ASCII.
 
 #![allow(unsafe_code)]
 
+use std::arch::asm;
 use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice};
 
-use super::Alphabet;
-use super::window::{Classes, Kernel, Plan, Room, Step};
+use super::alphabet::Alphabet;
+use super::window::{Classes, Kernel, Plan, Refusal, Room, Step, WIDTH};
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug)]
@@ -17,97 +25,91 @@ impl Avx2 {
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2");
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("lzcnt")
+            && is_x86_feature_detected!("popcnt");
         present.then_some(Self(()))
     }
 }
 
-// SAFETY: it counts only bytes that it has copied, never more than a window past its last copy.
+// SAFETY: every step comes from `Plan::spread`, which initialises the bytes that it counts.
 unsafe impl Kernel for Avx2 {
-    #[inline]
-    fn encode_window(self, alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<Step> {
+    #[inline(always)]
+    fn encode_window<const ASCII_ONLY: bool>(
+        self,
+        alphabet: &Alphabet,
+        text: &[u8],
+        room: &mut Room,
+    ) -> Result<Step, Refusal> {
         // SAFETY: `self` only exists if `detect` found the features.
-        unsafe { encode_window(alphabet, text, room) }
+        unsafe {
+            if text.len() <= LANES {
+                encode_vectors::<ASCII_ONLY, 1, LANES>(alphabet, text, room)
+            } else {
+                encode_vectors::<ASCII_ONLY, 2, WIDTH>(alphabet, text, room)
+            }
+        }
     }
 }
 
 const LANES: usize = size_of::<__m256i>();
 
-#[target_feature(enable = "avx2,bmi1,bmi2")]
-fn encode_window(alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<Step> {
-    match text.split_first_chunk::<LANES>() {
-        None => encode_vectors(alphabet, [load_short(text)], text.len(), room),
-        Some((&low, rest)) => {
-            let high =
-                rest.first_chunk::<LANES>().map_or_else(|| load_short(rest), |&all| cast(all));
-            encode_vectors(alphabet, [cast(low), high], text.len(), room)
-        }
-    }
-}
-
-/// Loads text that is shorter than a vector. The lanes after it hold zeros, or bytes of the text.
+/// Loads the vector at `at`: the text's whole words under a mask, and then its odd bytes.
 /// A padded copy would be simpler, but a load has to wait until such a copy reaches the cache.
 #[inline]
 #[target_feature(enable = "avx2,bmi2")]
-fn load_short(text: &[u8]) -> __m256i {
-    let (words, odd_bytes) = text.as_chunks::<4>();
+fn load_masked(text: &[u8], at: usize) -> __m256i {
+    let (words, odd_bytes) = text[at..].as_chunks::<4>();
     let tail = match text.last_chunk() {
-        Some(&last) => u32::from_le_bytes(last).unbounded_shr(32 - 8 * odd_bytes.len() as u32),
+        Some(&last) => (u64::from(u32::from_le_bytes(last)) << (8 * odd_bytes.len()) >> 32) as u32,
         None => odd_bytes.iter().rfold(0, |tail, &byte| tail << 8 | u32::from(byte)),
     };
     let places = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);
-    let inside = _mm256_cmpgt_epi32(_mm256_set1_epi32(words.len() as i32), places);
+    let count = _mm256_set1_epi32(words.len().min(LANES / 4) as i32);
+    let tail = _mm256_and_si256(_mm256_set1_epi32(tail as i32), _mm256_cmpeq_epi32(count, places));
     // SAFETY: only the lanes of the mask are read, and they are all inside `words`.
-    let words = unsafe { _mm256_maskload_epi32(words.as_ptr().cast(), inside) };
-    _mm256_blendv_epi8(_mm256_set1_epi32(tail as i32), words, inside)
+    let words =
+        unsafe { _mm256_maskload_epi32(words.as_ptr().cast(), _mm256_cmpgt_epi32(count, places)) };
+    _mm256_or_si256(words, tail)
 }
 
-#[inline]
-#[target_feature(enable = "avx2,bmi1,bmi2")]
-fn encode_vectors<const N: usize>(
+/// Encodes a window of `N` vectors, which make `BYTES` bytes. All but the last must be full.
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn encode_vectors<const ASCII_ONLY: bool, const N: usize, const BYTES: usize>(
     alphabet: &Alphabet,
-    vectors: [__m256i; N],
-    remaining: usize,
+    text: &[u8],
     room: &mut Room,
-) -> Option<Step> {
+) -> Result<Step, Refusal> {
+    let zero = _mm256_setzero_si256();
+    let [mut vectors, mut digits, mut zeros, mut dots] = [[zero; N]; 4];
+    for at in 0..N {
+        let bytes = match text[at * LANES..].first_chunk::<LANES>() {
+            Some(&bytes) if at + 1 < N => cast(bytes),
+            _ => load_masked(text, at * LANES),
+        };
+        vectors[at] = bytes;
+        // The sum moves the digits to the ten lowest signed values.
+        let moved = _mm256_add_epi8(bytes, splat(0x80 - b'0'));
+        digits[at] = _mm256_cmpgt_epi8(splat(0x80 + 10), moved);
+        zeros[at] = _mm256_cmpeq_epi8(bytes, splat(b'0'));
+        dots[at] = _mm256_cmpeq_epi8(bytes, splat(b'.'));
+    }
     let classes = Classes {
-        digits: mask(vectors, |bytes| {
-            let values = _mm256_sub_epi8(bytes, splat(b'0'));
-            _mm256_cmpeq_epi8(_mm256_min_epu8(values, splat(9)), values)
-        }),
-        zeros: mask(vectors, |bytes| _mm256_cmpeq_epi8(bytes, splat(b'0'))),
-        dots: mask(vectors, |bytes| _mm256_cmpeq_epi8(bytes, splat(b'.'))),
-        non_ascii: mask(vectors, |bytes| bytes),
+        digits: mask(digits),
+        zeros: mask(zeros),
+        dots: mask(dots),
+        non_ascii: mask(vectors),
     };
-    let plan = Plan::new(classes, remaining)?;
+    let plan = Plan::new::<ASCII_ONLY>(classes, text.len())?;
 
-    let mut padded = [[_mm256_setzero_si256(); N]; 2];
-    for (codes, bytes) in padded[0].iter_mut().zip(vectors) {
-        *codes = rank(alphabet, bytes);
+    let mut padded = [[zero; N]; 2];
+    for (at, codes) in padded[0].iter_mut().enumerate() {
+        let before = if at > 0 { digits[at - 1] } else { zero };
+        let after = if at + 1 < N { digits[at + 1] } else { zero };
+        let ranked = rank::<ASCII_ONLY>(alphabet, vectors[at]);
+        *codes = mark_dots(alphabet, ranked, dots[at], [before, digits[at], after]);
     }
-    let codes: &[u8] = cast_slice(padded.as_flattened());
-    let width = N * LANES;
-
-    // Copy all that is left; each number then writes over it from its own place on.
-    room[..width].write_copy_of_slice(&codes[..width]);
-    let (mut firsts, mut lasts) = (plan.firsts, plan.lasts);
-    let mut starts = (plan.firsts | !plan.kept) & !(!plan.kept << 1);
-    let (mut read, mut written) = (0, 0);
-    while firsts != 0 {
-        let [start, first, last] =
-            [starts, firsts, lasts].map(|bits| bits.trailing_zeros() as usize);
-        written += start - read;
-        if ((plan.dots_before_number | plan.dots_between_numbers) << 1) >> start & 1 != 0 {
-            let after_number = (plan.dots_between_numbers << 1) >> start & 1 != 0;
-            room[written - 1].write(alphabet.dot_before_digit(after_number));
-        }
-        room[written].write(alphabet.number + (last - first + 1) as u8);
-        written += 1;
-        room[written..][..width].write_copy_of_slice(&codes[first..][..width]);
-        read = first;
-        [starts, firsts, lasts] = [starts, firsts, lasts].map(|bits| _blsr_u64(bits));
-    }
-    plan.done(written + plan.len - read)
+    Ok(plan.spread::<BYTES>(alphabet.number, cast_slice(padded.as_flattened()), room))
 }
 
 #[inline]
@@ -116,27 +118,47 @@ fn splat(byte: u8) -> __m256i {
     _mm256_set1_epi8(byte as i8)
 }
 
-/// The top bit of every lane that `test` returns.
+/// The top bit of every lane.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn mask<const N: usize>(vectors: [__m256i; N], test: impl Fn(__m256i) -> __m256i) -> u64 {
-    let bits = |bytes| u64::from(_mm256_movemask_epi8(test(bytes)) as u32);
-    vectors.into_iter().rfold(0, |higher, bytes| higher << LANES | bits(bytes))
+fn mask<const N: usize>(vectors: [__m256i; N]) -> u64 {
+    let bits = |lanes| u64::from(_mm256_movemask_epi8(lanes) as u32);
+    let mut mask = vectors.into_iter().rfold(0, |higher, lanes| higher << LANES | bits(lanes));
+    // LLVM would see through the mask, and do the plan's arithmetic on it lane by lane, which
+    // doubles the time of a window.
+    // SAFETY: the assembly is only a comment.
+    unsafe { asm!("/* {} */", inout(reg) mask, options(pure, nomem, nostack, preserves_flags)) };
+    mask
 }
 
-/// Looks every byte up in the alphabet. A shuffle holds 16 entries, so it takes eight of them: each
-/// row that a byte reaches turns its code from that of the row before into its own.
+/// Looks every byte up in the alphabet. A shuffle holds one row of 16 codes, so it takes eight.
+///
+/// After the turn of a row, each byte in or past that row has the code in its column of that row.
+/// A byte in an earlier row has gone negative, and a negative index picks zero, so it keeps its
+/// code. A byte that is not ASCII is negative from the start, and keeps itself.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn rank(alphabet: &Alphabet, mut bytes: __m256i) -> __m256i {
-    let mut codes = _mm256_min_epi8(bytes, _mm256_setzero_si256());
-    let mut previous = _mm256_setzero_si256();
-    for row in cast::<_, [__m128i; 8]>(alphabet.codes) {
-        let row = _mm256_broadcastsi128_si256(row);
-        // A negative index picks zero.
-        let change = _mm256_shuffle_epi8(_mm256_xor_si256(previous, row), bytes);
+fn rank<const ASCII_ONLY: bool>(alphabet: &Alphabet, mut bytes: __m256i) -> __m256i {
+    let zero = _mm256_setzero_si256();
+    let mut codes = if ASCII_ONLY { zero } else { _mm256_min_epi8(bytes, zero) };
+    for row in cast::<_, [__m128i; 8]>(alphabet.row_changes) {
+        let change = _mm256_shuffle_epi8(_mm256_broadcastsi128_si256(row), bytes);
         codes = _mm256_xor_si256(codes, change);
-        (previous, bytes) = (row, _mm256_subs_epi8(bytes, splat(16)));
+        bytes = _mm256_subs_epi8(bytes, splat(16));
     }
     codes
+}
+
+/// Gives the dots that have a digit after them their own codes. `digits` are the digit lanes of
+/// this vector, between those of its neighbours.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn mark_dots(alphabet: &Alphabet, codes: __m256i, dots: __m256i, digits: [__m256i; 3]) -> __m256i {
+    // A shift by one lane takes two steps, since `alignr` works on each half of a vector alone.
+    let [before, here, after] = digits;
+    let after_digit = _mm256_alignr_epi8(here, _mm256_permute2x128_si256(before, here, 0x21), 15);
+    let before_digit = _mm256_alignr_epi8(_mm256_permute2x128_si256(here, after, 0x21), here, 1);
+    let (opening, between) = (alphabet.dot_before_number, alphabet.dot_between_numbers);
+    let marked = _mm256_blendv_epi8(splat(opening), splat(between), after_digit);
+    _mm256_blendv_epi8(codes, marked, _mm256_and_si256(dots, before_digit))
 }

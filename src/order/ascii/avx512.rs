@@ -6,8 +6,8 @@ use std::arch::x86_64::*;
 
 use bytemuck::cast;
 
-use super::Alphabet;
-use super::window::{Classes, Kernel, Plan, Room, Step, WIDTH};
+use super::alphabet::Alphabet;
+use super::window::{Classes, Kernel, Plan, Refusal, Room, Step, WIDTH};
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug)]
@@ -25,12 +25,18 @@ impl Avx512 {
     }
 }
 
-// SAFETY: it writes whole vectors with no gap between them, and counts a part of each.
+// SAFETY: each half writes a whole vector where the bytes counted so far end, and counts at most
+// that vector. So the counted bytes have no gap, and two vectors fit in the room.
 unsafe impl Kernel for Avx512 {
     #[inline]
-    fn encode_window(self, alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<Step> {
+    fn encode_window<const ASCII_ONLY: bool>(
+        self,
+        alphabet: &Alphabet,
+        text: &[u8],
+        room: &mut Room,
+    ) -> Result<Step, Refusal> {
         // SAFETY: `self` only exists if `detect` found the features.
-        unsafe { encode_window(alphabet, text, room) }
+        unsafe { encode_window::<ASCII_ONLY>(alphabet, text, room) }
     }
 }
 
@@ -50,7 +56,11 @@ const fn lanes(vectors: usize) -> [u8; WIDTH] {
 }
 
 #[target_feature(enable = "avx512bw,avx512vbmi,avx512vbmi2,bmi2,lzcnt,popcnt")]
-fn encode_window(alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<Step> {
+fn encode_window<const ASCII_ONLY: bool>(
+    alphabet: &Alphabet,
+    text: &[u8],
+    room: &mut Room,
+) -> Result<Step, Refusal> {
     let splat = |byte: u8| _mm512_set1_epi8(byte as i8);
 
     let inside = _bzhi_u64(u64::MAX, text.len().min(WIDTH) as u32);
@@ -62,13 +72,14 @@ fn encode_window(alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<St
         dots: _mm512_cmpeq_epi8_mask(bytes, splat(b'.')),
         non_ascii: _mm512_movepi8_mask(bytes),
     };
-    let plan = Plan::new(classes, text.len())?;
+    let plan = Plan::new::<ASCII_ONLY>(classes, text.len())?;
 
     let [low, high]: [__m512i; 2] = cast(alphabet.codes);
     let mut codes = _mm512_mask2_permutex2var_epi8(low, bytes, !classes.non_ascii, high);
-    codes = _mm512_mask_mov_epi8(codes, plan.dots_before_number, splat(alphabet.dot_before_number));
-    codes =
-        _mm512_mask_mov_epi8(codes, plan.dots_between_numbers, splat(alphabet.dot_between_numbers));
+    let before_digit = classes.dots & classes.digits >> 1;
+    let between_digits = before_digit & classes.digits << 1;
+    codes = _mm512_mask_mov_epi8(codes, before_digit, splat(alphabet.dot_before_number));
+    codes = _mm512_mask_mov_epi8(codes, between_digits, splat(alphabet.dot_between_numbers));
 
     // Each number's length code, in the lane of its first digit.
     let firsts = _mm512_maskz_compress_epi8(plan.firsts, cast(LANES));
@@ -90,5 +101,5 @@ fn encode_window(alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<St
             break;
         }
     }
-    plan.done(written)
+    Ok(plan.done(written))
 }

@@ -6,23 +6,42 @@ mod alphabet;
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+#[cfg(any(test, fuzzing))]
+mod check;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
-#[cfg(target_arch = "x86_64")]
+#[cfg(any(
+    target_arch = "x86_64",
+    all(target_arch = "aarch64", target_feature = "neon", target_endian = "little")
+))]
 mod window;
 
 use std::sync::LazyLock;
 
-pub(super) use alphabet::{Alphabet, AlphabetBuilder};
-#[cfg(target_arch = "x86_64")]
-use window::Kernel;
+pub(super) use alphabet::{Alphabet, CAPITALS, CONTROLS, SMALL_LETTERS};
+#[cfg(fuzzing)]
+pub(crate) use check::assert_backends_agree;
 
-/// Appends the codes of `text`, and tells whether it was all ASCII. Other bytes are copied as they
-/// are, so a caller can first replace what is not ASCII by the codes that it wants.
+static FASTEST: LazyLock<Backend> =
+    LazyLock::new(|| Backend::available().next().unwrap_or(Backend::Portable));
+
+/// Appends the codes of `text`. Bytes that are not ASCII are copied as they are, so a caller can
+/// first replace them by the codes that it wants.
 #[inline(always)]
-pub(super) fn encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
-    static FASTEST: LazyLock<Backend> =
-        LazyLock::new(|| Backend::available().next().unwrap_or(Backend::Portable));
-    FASTEST.encode(alphabet, text, key)
+pub(super) fn encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) {
+    FASTEST.encode::<false>(alphabet, text, key);
+}
+
+/// Appends the codes of `text` if it is all ASCII, and tells whether it was.
+#[inline(always)]
+pub(super) fn try_encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
+    let start = key.len();
+    let is_ascii = FASTEST.encode::<true>(alphabet, text, key);
+    if !is_ascii {
+        key.truncate(start);
+    }
+    is_ascii
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -31,6 +50,8 @@ enum Backend {
     Avx512(avx512::Avx512),
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon(neon::Neon),
     Portable,
 }
 
@@ -42,73 +63,34 @@ impl Backend {
             avx512::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(all(
+                target_arch = "aarch64",
+                target_feature = "neon",
+                target_endian = "little"
+            ))]
+            Some(Self::Neon(neon::Neon)),
             Some(Self::Portable),
         ]
         .into_iter()
         .flatten()
     }
 
+    /// With `ASCII_ONLY`, other text is refused: the result is false, and `key` may have grown.
     #[inline(always)]
-    fn encode(self, alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
+    fn encode<const ASCII_ONLY: bool>(
+        self,
+        alphabet: &Alphabet,
+        text: &[u8],
+        key: &mut Vec<u8>,
+    ) -> bool {
         match self {
             #[cfg(target_arch = "x86_64")]
-            Self::Avx512(backend) => backend.encode(alphabet, text, key),
+            Self::Avx512(kernel) => window::encode::<ASCII_ONLY>(kernel, alphabet, text, key),
             #[cfg(target_arch = "x86_64")]
-            Self::Avx2(backend) => backend.encode(alphabet, text, key),
-            Self::Portable => portable::encode(alphabet, text, key),
-        }
-    }
-}
-
-/// Checks every back end that this processor can run against the portable one.
-#[cfg(any(test, fuzzing))]
-pub(crate) fn assert_backends_agree(text: &[u8]) {
-    let encoded = |backend: Backend| {
-        let mut key = vec![7];
-        (backend.encode(&super::natural::IGNORING_CASE, text, &mut key), key)
-    };
-    for backend in Backend::available() {
-        assert_eq!(encoded(backend), encoded(Backend::Portable), "{backend:?} on {text:?}");
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use proptest::prelude::*;
-
-    #[test]
-    fn every_byte_is_encoded_alike_at_every_position() {
-        for byte in 0..=u8::MAX {
-            for padding in 0..130 {
-                assert_backends_agree(&[&b"x".repeat(padding)[..], &[b'1', byte, b'0']].concat());
-            }
-        }
-    }
-
-    #[test]
-    fn numbers_of_every_length_cross_the_window_at_every_position() {
-        for padding in 0..70 {
-            for len in 1..140 {
-                for (digit, after) in [("0", ""), ("0", "7.5"), ("9", ""), ("9", ".x")] {
-                    let text = format!("{}.{}{after}", "x".repeat(padding), digit.repeat(len));
-                    assert_backends_agree(text.as_bytes());
-                }
-            }
-        }
-    }
-
-    proptest! {
-        #![proptest_config(crate::seeded(2000))]
-
-        #[test]
-        fn backends_agree(text in "([0-9]{1,80}|0{1,5}|[.]{1,2}|[a-cA-C/ é]{1,3}|1a1a1a1a){0,40}") {
-            assert_backends_agree(text.as_bytes());
-        }
-
-        #[test]
-        fn backends_agree_on_dense_numbers(text in "[01.a]{0,200}") {
-            assert_backends_agree(text.as_bytes());
+            Self::Avx2(kernel) => window::encode::<ASCII_ONLY>(kernel, alphabet, text, key),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Self::Neon(kernel) => window::encode::<ASCII_ONLY>(kernel, alphabet, text, key),
+            Self::Portable => portable::encode::<ASCII_ONLY>(alphabet, text, key),
         }
     }
 }

@@ -1,18 +1,25 @@
-//! The encoder for any processor, and the reference for the vector ones.
+//! The encoder for any processor.
 
-use super::Alphabet;
+use super::alphabet::Alphabet;
 use crate::order::number::{encode_integer, split_digits};
 use crate::order::split_while;
 
 #[inline(never)]
-pub(super) fn encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
+pub(super) fn encode<const ASCII_ONLY: bool>(
+    alphabet: &Alphabet,
+    text: &[u8],
+    key: &mut Vec<u8>,
+) -> bool {
+    if ASCII_ONLY && !text.is_ascii() {
+        return false;
+    }
     let mut rest = text;
     while !rest.is_empty() {
         let (plain, numbers) = split_while(rest, |byte| !matches!(byte, b'0'..=b'9' | b'.'));
         key.extend(plain.iter().map(|&byte| alphabet.code(byte)));
         rest = encode_digits_and_dots(alphabet, numbers, key);
     }
-    text.is_ascii()
+    true
 }
 
 /// Encodes the digits and dots that `text` starts with, and returns what follows them.

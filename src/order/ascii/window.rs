@@ -1,17 +1,29 @@
 //! What the vector encoders share: finding the numbers in 64 bytes by arithmetic on bit masks.
+//!
+//! Each mask has one bit for each byte of the window, the first byte lowest. Written in the order
+//! of the text:
+//!
+//! ```text
+//! text     v 0 0 7 . 1 0 a
+//! kept     1 0 0 1 1 1 1 1
+//! firsts   0 0 0 1 0 1 0 0
+//! lasts    0 0 0 1 0 0 1 0
+//! key      v  (1)7 .(2)1 0 a      (n) is the code of a number of n digits
+//! ```
 
 #![allow(unsafe_code)]
 
 use std::mem::MaybeUninit;
 
-use super::{Alphabet, portable};
+use super::alphabet::Alphabet;
+use super::portable;
 
 pub(super) const WIDTH: usize = 64;
 
 /// Room for a window's codes, which are at most half as many again, and for one more whole vector.
 pub(super) type Room = [MaybeUninit<u8>; 3 * WIDTH];
 
-/// One bit for each byte of a window, the first byte lowest.
+/// What each byte of a window is. No bit is set past the end of the text.
 #[derive(Clone, Copy)]
 pub(super) struct Classes {
     pub digits: u64,
@@ -21,31 +33,43 @@ pub(super) struct Classes {
 }
 
 /// What to do with each byte of a window.
+///
+/// `firsts` and `lasts` have equally many bits, at most 32, and alternate: each first is at or
+/// before its last, which is before the next first. Both lie in `kept`, which lies below `len`.
 pub(super) struct Plan {
-    /// How many bytes are encoded now. The others start the next window.
+    /// How many bytes are encoded now, from 1 to `WIDTH`. The others start the next window.
     pub len: usize,
-    is_ascii: bool,
     /// The bytes that reach the key: all but leading zeros.
     pub kept: u64,
     /// The first significant digit of each number.
     pub firsts: u64,
     /// The last digit of each number.
     pub lasts: u64,
-    pub dots_before_number: u64,
-    pub dots_between_numbers: u64,
+}
+
+/// Why a window was not encoded.
+pub(super) enum Refusal {
+    /// It holds only digits and dots, and so has no place to end.
+    Endless,
+    NotAscii,
 }
 
 impl Plan {
-    /// A window never ends where the next bytes could change its codes, so it may have no end.
+    /// Plans the first window of a text of `remaining` bytes, which must not be empty.
+    ///
+    /// A window never ends where the next bytes could change its codes: not in a number or a dot.
     #[inline(always)]
-    pub fn new(
+    pub fn new<const ASCII_ONLY: bool>(
         Classes { digits, zeros, dots, non_ascii }: Classes,
         remaining: usize,
-    ) -> Option<Self> {
+    ) -> Result<Self, Refusal> {
+        if ASCII_ONLY && non_ascii != 0 {
+            return Err(Refusal::NotAscii);
+        }
         let len = if remaining <= WIDTH {
             remaining
         } else {
-            (!(digits | dots)).checked_ilog2()? as usize + 1
+            (!(digits | dots)).checked_ilog2().ok_or(Refusal::Endless)? as usize + 1
         };
         let inside = u64::MAX >> (WIDTH - len);
         let digits = digits & inside;
@@ -55,54 +79,95 @@ impl Plan {
         let zeros = zeros & before_digit;
         let leading_zeros = zeros & !zeros.wrapping_add(zeros & !after_digit);
         let significant = digits & !leading_zeros;
-        Some(Self {
+        Ok(Self {
             len,
-            is_ascii: non_ascii == 0,
             kept: inside & !leading_zeros,
             firsts: significant & !(significant << 1),
             lasts: digits & !before_digit,
-            dots_before_number: dots & before_digit & !after_digit,
-            dots_between_numbers: dots & before_digit & after_digit,
         })
     }
 
+    /// Writes the window's key by copies that overlap, and so needs no instruction that packs
+    /// lanes. `codes` has the code of each of the `len` bytes, and `COPY` more bytes of any value.
+    ///
+    /// Each copy puts all the codes from some byte on in their places, as if no number followed.
+    /// The next number then writes over them, from its own place on. That place is at most one
+    /// past the codes that are right so far, so no gap is left, and the first `written` bytes of
+    /// `room` are initialised.
     #[inline(always)]
-    pub fn done(&self, written: usize) -> Option<Step> {
-        Some(Step { read: self.len as u16, written: written as u16, is_ascii: self.is_ascii })
+    pub fn spread<const COPY: usize>(&self, number: u8, codes: &[u8], room: &mut Room) -> Step {
+        assert!(self.len <= COPY);
+        room[..COPY].write_copy_of_slice(&codes[..COPY]);
+        let (mut firsts, mut lasts) = (self.firsts, self.lasts);
+        let mut numbers = 0;
+        while firsts != 0 {
+            let (first, last) = (firsts.trailing_zeros() as usize, lasts.trailing_zeros() as usize);
+            let kept_before = (self.kept & !firsts & (firsts - 1)).count_ones() as usize;
+            // The remainder changes nothing, but proves that the place is in bounds.
+            let place = &mut room[kept_before + numbers % (WIDTH / 2)..];
+            place[0].write(number + (last + 1 - first) as u8);
+            place[1..][..COPY].write_copy_of_slice(&codes[first % COPY..][..COPY]);
+            (firsts, lasts, numbers) = (firsts & (firsts - 1), lasts & (lasts - 1), numbers + 1);
+        }
+        self.done(self.kept.count_ones() as usize + numbers)
     }
+
+    #[inline(always)]
+    pub fn done(&self, written: usize) -> Step {
+        Step { read: self.len as u8, written: written as u8 }
+    }
+}
+
+/// How many bytes of the text a kernel encoded, and how many of the room they took. It is small
+/// enough to be returned in a register.
+pub(super) struct Step {
+    read: u8,
+    written: u8,
 }
 
 /// One instruction set's way to encode a window.
 ///
 /// # Safety
 ///
-/// `encode_window` must leave in `room` as many initialised bytes as it reports.
+/// When `encode_window` returns a step, `written` must be at most the size of `room`, and the
+/// first `written` bytes of `room` must be initialised.
 pub(super) unsafe trait Kernel: Copy {
-    /// Encodes the start of `text`, unless it starts with a whole window of digits and dots.
-    fn encode_window(self, alphabet: &Alphabet, text: &[u8], room: &mut Room) -> Option<Step>;
-
-    #[inline(always)]
-    fn encode(self, alphabet: &Alphabet, mut text: &[u8], key: &mut Vec<u8>) -> bool {
-        let mut is_ascii = true;
-        while !text.is_empty() {
-            key.reserve(size_of::<Room>());
-            let room = key.spare_capacity_mut().first_chunk_mut().expect("room was reserved");
-            let Some(step) = self.encode_window(alphabet, text, room) else {
-                text = portable::encode_digits_and_dots(alphabet, text, key);
-                continue;
-            };
-            // SAFETY: the kernel promises that these bytes of the spare capacity are initialised.
-            unsafe { key.set_len(key.len() + usize::from(step.written)) };
-            text = &text[step.read.into()..];
-            is_ascii &= step.is_ascii;
-        }
-        is_ascii
-    }
+    /// Encodes the first window of `text`, which must not be empty.
+    fn encode_window<const ASCII_ONLY: bool>(
+        self,
+        alphabet: &Alphabet,
+        text: &[u8],
+        room: &mut Room,
+    ) -> Result<Step, Refusal>;
 }
 
-/// What a kernel did. It is small enough to be returned in a register.
-pub(super) struct Step {
-    read: u16,
-    written: u16,
-    is_ascii: bool,
+/// Appends the codes of `text`. With `ASCII_ONLY` it may stop part-way, and then returns false.
+#[inline(always)]
+pub(super) fn encode<const ASCII_ONLY: bool>(
+    kernel: impl Kernel,
+    alphabet: &Alphabet,
+    mut text: &[u8],
+    key: &mut Vec<u8>,
+) -> bool {
+    while !text.is_empty() {
+        key.reserve(size_of::<Room>());
+        let room = key.spare_capacity_mut().first_chunk_mut().expect("room was reserved");
+        match kernel.encode_window::<ASCII_ONLY>(alphabet, text, room) {
+            Ok(step) => {
+                let (read, written) = (usize::from(step.read), usize::from(step.written));
+                debug_assert!(read > 0 && written <= read + WIDTH / 2);
+                // SAFETY: `set_len` needs the new bytes to be within the capacity, and
+                // initialised. `room` is the start of the spare capacity, and `key` has not
+                // been touched since it was taken. The kernel promises that `written` bytes
+                // fit in `room`, and that it has initialised them.
+                unsafe { key.set_len(key.len() + written) };
+                text = &text[read..];
+            }
+            Err(Refusal::Endless) => {
+                text = portable::encode_digits_and_dots(alphabet, text, key);
+            }
+            Err(Refusal::NotAscii) => return false,
+        }
+    }
+    true
 }

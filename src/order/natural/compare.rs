@@ -2,9 +2,10 @@
 
 use std::cmp::Ordering;
 
-use super::{IGNORING_CASE, Natural};
+use super::ranks::IGNORING_CASE;
+use super::{Natural, fold};
 use crate::order::number::{leading_digits, significant, split_digits};
-use crate::order::prefix::common_prefix;
+use crate::order::prefix::{common_prefix, word_at};
 use crate::order::{END, compare_keys};
 
 /// The codes of the bytes whose rank does not depend on their neighbours, and `END` for the others.
@@ -22,13 +23,23 @@ static PLAIN: [u8; 256] = {
 
 #[inline]
 pub(crate) fn compare(a: &[u8], b: &[u8]) -> Ordering {
-    compare_plain(a, b, 0).unwrap_or_else(|| compare_after_shared(a, b))
+    // Most pairs differ in their first eight bytes. Finding where takes no branch.
+    if let (Some(&x), Some(&y)) = (a.first_chunk(), b.first_chunk::<8>())
+        && x != y
+    {
+        let (x, y) = (u64::from_le_bytes(x), u64::from_le_bytes(y));
+        let shift = (x ^ y).trailing_zeros() & 0b11_1000;
+        if let Some(order) = compare_plain((x >> shift) as u8, (y >> shift) as u8) {
+            return order;
+        }
+    }
+    compare_after_shared(a, b)
 }
 
-/// The order, if the bytes at `at` decide it by themselves.
+/// The order, if the first bytes that differ decide it by themselves.
 #[inline]
-fn compare_plain(a: &[u8], b: &[u8], at: usize) -> Option<Ordering> {
-    let (x, y) = (PLAIN[usize::from(*a.get(at)?)], PLAIN[usize::from(*b.get(at)?)]);
+fn compare_plain(x: u8, y: u8) -> Option<Ordering> {
+    let (x, y) = (PLAIN[usize::from(x)], PLAIN[usize::from(y)]);
     ((x != y) & (x != END) & (y != END)).then(|| x.cmp(&y))
 }
 
@@ -36,49 +47,52 @@ fn compare_plain(a: &[u8], b: &[u8], at: usize) -> Option<Ordering> {
 fn compare_after_shared(a: &[u8], b: &[u8]) -> Ordering {
     let at = common_prefix(a, b);
     compare_digits(a, b, at)
-        .or_else(|| compare_plain(a, b, at))
+        .or_else(|| compare_plain(*a.get(at)?, *b.get(at)?))
         .unwrap_or_else(|| compare_from(a, b, at))
 }
 
-/// The order of two numbers that first differ at `at`, if it is plain that neither is padded.
+/// The order of two numbers that first differ at `at`, unless padding leaves it in doubt.
 #[inline]
 fn compare_digits(a: &[u8], b: &[u8], at: usize) -> Option<Ordering> {
-    let (x, y) = (*a.get(at)?, *b.get(at)?);
-    if !(x.is_ascii_digit() & y.is_ascii_digit()) {
+    let mut words = [word_at(a, at), word_at(b, at)];
+    let [x, y] = words.map(|word| word as u8);
+    if !(x.is_ascii_digit() | y.is_ascii_digit()) {
         return None;
     }
-    let previous = a[..at].last().copied().unwrap_or(END);
-    let starts_here = previous.is_ascii() & (previous != b'0') & (x != b'0') & (y != b'0');
-    if !(starts_here | matches!(previous, b'1'..=b'9')) {
-        return None;
-    }
-    let rank = |name, digit| Some((digits_from(name, at)? as u64) << 8 | u64::from(digit));
-    Some(rank(a, x)?.cmp(&rank(b, y)?))
-}
-
-/// How many digits `name` has from `at` on, unless those of another script may continue them.
-#[inline]
-fn digits_from(name: &[u8], mut at: usize) -> Option<usize> {
-    let (start, last_word) = (at, name.len().checked_sub(8)?);
-    loop {
-        // Near the end, read the last whole word and shift off what is before `at`.
-        let from = at.min(last_word);
-        let word =
-            u64::from_le_bytes(*name[from..].first_chunk()?).unbounded_shr(8 * (at - from) as u32);
-        match leading_digits(word) {
-            8 => at += 8,
-            len => return ((word >> (8 * len)) as u8).is_ascii().then_some(at + len - start),
+    // The longer number is the greater, so they are only read until one of them ends.
+    let mut next = at;
+    let [a_len, b_len] = loop {
+        match words.map(leading_digits) {
+            [8, 8] => next += 8,
+            lens => break lens,
         }
-    }
+        words = [word_at(a, next), word_at(b, next)];
+    };
+    // Digits of another script may continue a number.
+    let is_whole = (((words[0] | words[1]) >> (8 * a_len.min(b_len))) as u8).is_ascii();
+    let previous = a[..at].last().copied().unwrap_or(END);
+    let is_significant = |byte| matches!(byte, b'1'..=b'9');
+    let starts_here =
+        previous.is_ascii() & (previous != b'0') & is_significant(x) & is_significant(y);
+    let is_decided = is_whole & ((a_len == b_len) | is_significant(previous) | starts_here);
+    let rank = |len: usize, digit| len << 8 | usize::from(digit);
+    is_decided.then_some(rank(a_len, x).cmp(&rank(b_len, y)))
 }
 
 /// Compares names whose first `at` bytes are the same.
 #[inline(never)]
 fn compare_from(a: &[u8], b: &[u8], at: usize) -> Ordering {
-    compare_ascii(a, b, at).map_or_else(
-        || compare_keys(a, b, |text, key| Natural::new().encode(text, key)).then_with(|| a.cmp(b)),
-        |order| order.then_with(|| a[at..].cmp(&b[at..])),
-    )
+    compare_ascii(a, b, at)
+        .or_else(|| compare_letters(a, b, at))
+        .unwrap_or_else(|| compare_keys(a, b, |text, key| Natural::new().encode(text, key)))
+        .then_with(|| a[at..].cmp(&b[at..]))
+}
+
+/// The order, if the characters that differ at `at` are different letters, in any script.
+fn compare_letters(a: &[u8], b: &[u8], at: usize) -> Option<Ordering> {
+    let start = a.get(..=at)?.iter().rposition(|byte| !matches!(byte, 0x80..0xC0))?;
+    let (x, y) = (fold::first_letter(&a[start..])?, fold::first_letter(&b[start..])?);
+    (x != y).then(|| x.cmp(&y))
 }
 
 /// Compares token by token, and gives up where text that is not ASCII could matter.

@@ -1,188 +1,267 @@
 //! Unicode folding: case, canonical equivalence, accents and the digits of other scripts.
 //!
-//! The result is spelled for the ASCII encoder, which folds ASCII's own case.
+//! The result is spelled for the ASCII encoder, which folds ASCII's own case. A text's spelling is
+//! those of its characters, less the accents that are shed, as long as its marks are in canonical
+//! order. They nearly always are, and other text is decomposed first.
 
-use std::borrow::Cow;
-use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::mem;
 
-use bytemuck::cast;
-use icu_casemap::CaseMapper;
-use icu_normalizer::DecomposingNormalizerBorrowed as Normalizer;
-use icu_normalizer::properties::CanonicalCombiningClassMapBorrowed as CombiningClasses;
+use super::ranks::INVALID;
+use super::unicode::{self, Entry, SYLLABLES, Table};
+use crate::order::prefix::{TOPS, word_at};
 
-use super::ranks::{self, INVALID, is_accent};
+/// The spelling of a name or a title fits in this many bytes of the stack.
+const SHORT: usize = 256;
+/// No character's spelling is more than this many times as long as the character.
+const MAX_GROWTH: usize = 4;
+/// A step writes this many bytes at most, of which it may keep fewer.
+const STEP: usize = 20;
 
-/// Folds to a letter, unlike the other accents.
-const IOTA_SUBSCRIPT: char = '\u{345}';
-
-pub(super) fn fold(text: &[u8], case_sensitive: bool) -> Cow<'_, [u8]> {
-    if text.is_ascii() {
-        return text.into();
+/// Gives the spelling of `text` to `read`.
+#[inline]
+pub(super) fn with_spelling(text: &[u8], case_sensitive: bool, read: impl FnOnce(&[u8])) {
+    let table = if case_sensitive { Table::Spelling } else { Table::CaselessSpelling };
+    let mut room = [0; SHORT];
+    match spell(text, table, false, &mut room) {
+        Some(len) => read(&room[..len]),
+        None => read(&spell_any(text, table)),
     }
-    let mut folded = Vec::with_capacity(text.len() + 16);
-    match str::from_utf8(text) {
-        Ok(text) => fold_valid(text, case_sensitive, &mut folded),
-        Err(_) => {
-            for chunk in text.utf8_chunks() {
-                fold_valid(chunk.valid(), case_sensitive, &mut folded);
-                folded.extend(chunk.invalid().iter().flat_map(|&byte| [INVALID, byte]));
+}
+
+#[cold]
+fn spell_any(text: &[u8], table: Table) -> Vec<u8> {
+    let attempt = |text: &[u8], is_decomposed| {
+        let mut room = vec![0; MAX_GROWTH * text.len() + STEP];
+        let len = spell(text, table, is_decomposed, &mut room)?;
+        room.truncate(len);
+        Some(room)
+    };
+    attempt(text, false)
+        .or_else(|| attempt(&unicode::decomposed(text), true))
+        .expect("decomposed text is in order, and has room")
+}
+
+/// Writes the spelling of `text`, and returns its length. It gives up if `room` is too small, or
+/// if the text is not known to be decomposed and its marks may be out of order.
+fn spell(text: &[u8], table: Table, is_decomposed: bool, room: &mut [u8]) -> Option<usize> {
+    let mut speller = Speller { table, is_decomposed, previous: Entry::default() };
+    let (mut read, mut written) = (0, 0);
+    while read < text.len() {
+        let (before, rest) = text.split_at(read);
+        let room = room.get_mut(written..).filter(|room| room.len() >= STEP)?;
+        let (len, spelled) = if rest[0].is_ascii() {
+            let word = word_at(text, read);
+            room[..8].copy_from_slice(&word.to_le_bytes());
+            let len = rest.len().min((word & TOPS).trailing_zeros() as usize / 8);
+            (len, len)
+        } else if let Some(character) = first::<2>(rest) {
+            speller.run(character, before, rest, room)?
+        } else if let Some(character) = first::<3>(rest) {
+            speller.run(character, before, rest, room)?
+        } else if let Some(character) = first::<4>(rest) {
+            speller.run(character, before, rest, room)?
+        } else {
+            speller.previous = Entry::default();
+            room[..2].copy_from_slice(&[INVALID, rest[0]]);
+            (1, 2)
+        };
+        (read, written) = (read + len, written + spelled);
+    }
+    Some(written)
+}
+
+/// The first character of `text` and its bytes, if it has `N` of them, from 2 to 4. Checking a
+/// whole text as UTF-8 and then decoding it would take longer than all the rest of folding.
+#[inline(always)]
+fn first<const N: usize>(text: &[u8]) -> Option<(char, [u8; N])> {
+    let bytes: [u8; N] = *text.first_chunk()?;
+    let (mask, tags) =
+        [(0xC0E0, 0x80C0), (0xC0_C0F0, 0x80_80E0), (0xC0C0_C0F8, 0x8080_80F0)][N - 2];
+    if bytes.iter().rfold(0, |word, &byte| word << 8 | u32::from(byte)) & mask != tags {
+        return None;
+    }
+    let high = u32::from(bytes[0] & 0x7F >> N);
+    let code = bytes[1..].iter().fold(high, |code, &byte| code << 6 | u32::from(byte & 0x3F));
+    let character = char::from_u32(code)?;
+    (character.len_utf8() == N).then_some((character, bytes))
+}
+
+struct Speller {
+    table: Table,
+    is_decomposed: bool,
+    /// The last character that was not ASCII.
+    previous: Entry,
+}
+
+impl Speller {
+    /// Spells the character that `rest` starts with, and copies the plain ones of its length that
+    /// follow it: most of a word, in most scripts. Returns how many bytes it read and wrote.
+    #[inline(always)]
+    fn run<const N: usize>(
+        &mut self,
+        character: (char, [u8; N]),
+        before: &[u8],
+        rest: &[u8],
+        room: &mut [u8],
+    ) -> Option<(usize, usize)> {
+        let written = self.step(character, before, room.first_chunk_mut()?)?;
+        let len = (rest.len() - N).min(room.len() - written);
+        let (rest, room) = (&rest[N..][..len], &mut room[written..][..len]);
+        let mut copied = 0;
+        while copied + N <= len
+            && let Some((character, bytes)) = first::<N>(&rest[copied..])
+            && let entry = self.table.get(character)
+            && entry.is_plain()
+        {
+            room[copied..][..N].copy_from_slice(&bytes);
+            (copied, self.previous) = (copied + N, entry);
+        }
+        Some((N + copied, written + copied))
+    }
+
+    /// Spells the character that follows `before`, and returns how many bytes that took.
+    #[inline(always)]
+    fn step<const N: usize>(
+        &mut self,
+        (character, bytes): (char, [u8; N]),
+        before: &[u8],
+        place: &mut [u8; STEP],
+    ) -> Option<usize> {
+        let entry = self.table.get(character);
+        let mut previous = mem::replace(&mut self.previous, entry);
+        if entry.has(Entry::SPECIAL) {
+            if SYLLABLES.contains(&character) {
+                return Some(put_syllable(character, place));
+            }
+            if let Some(&byte @ 0..0x80) = before.last() {
+                previous = Table::Spelling.get(byte.into());
+            }
+            if previous.has(Entry::SHEDS_ACCENTS) && entry.has(Entry::ACCENT) {
+                self.previous = entry.dropped_after(previous);
+                return Some(0);
+            }
+            if entry.may_move_before(previous) && !self.is_decomposed {
+                return None;
             }
         }
+        Some(put(entry, bytes, place))
     }
-    folded.into()
+}
+
+/// Writes the spelling of a character, without a branch.
+#[inline(always)]
+fn put<const N: usize>(entry: Entry, bytes: [u8; N], place: &mut [u8; STEP]) -> usize {
+    place[..16].copy_from_slice(entry.padded_bytes());
+    place[entry.len()..][..N].copy_from_slice(&bytes);
+    entry.len() + if entry.has(Entry::REPLACED) { 0 } else { N }
+}
+
+#[inline(always)]
+fn put_syllable(syllable: char, place: &mut [u8; STEP]) -> usize {
+    let (letters, count) = unicode::syllable_letters(syllable);
+    for (at, letter) in letters.into_iter().enumerate() {
+        letter.encode_utf8(&mut place[3 * at..]);
+    }
+    3 * count
+}
+
+/// The letter that the caseless spelling of `text` starts with, if it is plain to see. No mark
+/// after a letter can change it, or move in front of it.
+pub(super) fn first_letter(text: &[u8]) -> Option<char> {
+    let letter = |text: &[u8]| match *text.first()? {
+        byte @ 0..0x80 => byte.is_ascii_alphabetic().then_some(byte.into()),
+        0x80..0xE0 => Some(first::<2>(text)?.0),
+        _ => Some(first::<3>(text)?.0),
+    };
+    let character = letter(text)?;
+    match Table::CaselessSpelling.get(character) {
+        entry if entry.is_plain() => Some(character),
+        entry if entry.has(Entry::SPECIAL) => None,
+        entry => letter(entry.padded_bytes()),
+    }
+}
+
+/// The first byte of the spelling of `character`, which tells its rank.
+fn first_spelled(character: char) -> u8 {
+    let entry = Table::Spelling.get(character);
+    match entry.len() {
+        0 => character.encode_utf8(&mut [0; 4]).as_bytes()[0],
+        _ => entry.padded_bytes()[0],
+    }
+}
+
+/// Whether `character` has the rank of a letter or an accent.
+pub(super) fn is_letter(character: char) -> bool {
+    matches!(first_spelled(character), b'A'..=b'Z' | b'a'..=b'z' | 0x80..)
+}
+
+/// Whether `character` is a decimal digit, in any script.
+pub(super) fn is_digit(character: char) -> bool {
+    first_spelled(character).is_ascii_digit()
 }
 
 /// `text` with its case folded and nothing else changed.
 pub(crate) fn without_case(text: &[u8]) -> Vec<u8> {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
     let mut folded = Vec::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
-        folded.extend_from_slice(CaseMapper::new().fold_string(chunk.valid()).as_bytes());
+        chunk.valid().chars().for_each(|c| Table::CaseFolding.append(c, &mut folded));
         folded.extend_from_slice(chunk.invalid());
     }
     folded
 }
 
-/// Most characters fold alone, from a table. Only one with marks after it needs the whole method.
-fn fold_valid(text: &str, case_sensitive: bool, folded: &mut Vec<u8>) {
-    let mut characters = text.char_indices();
-    // Where the last character starts, in `text` and in `folded`.
-    let mut base = (0, folded.len());
-    while let Some((at, character)) = characters.next() {
-        if character.is_ascii() {
-            base = (at, folded.len());
-            folded.push(character as u8);
-            continue;
-        }
-        let entry = Entry::of(character, case_sensitive);
-        if !entry.is_mark() {
-            base = (at, folded.len());
-            if entry.append_to(folded) {
-                continue;
-            }
-        }
-        let is_mark = |next: char| !next.is_ascii() && Entry::of(next, case_sensitive).is_mark();
-        while characters.as_str().starts_with(is_mark) {
-            characters.next();
-        }
-        folded.truncate(base.1);
-        fold_cluster(&text[base.0..characters.offset()], case_sensitive, folded);
-    }
-}
-
-/// The definition of folding, which holds for any text.
-fn fold_cluster(cluster: &str, case_sensitive: bool, folded: &mut Vec<u8>) {
-    // Decomposed Latin, as in file names from macOS, is common enough for a short cut.
-    if let [letter @ (b'A'..=b'Z' | b'a'..=b'z'), ..] = cluster.as_bytes()
-        && cluster[1..].chars().all(|mark| is_accent(mark) && mark != IOTA_SUBSCRIPT)
-    {
-        return folded.push(*letter);
-    }
-    let decomposed = Normalizer::new_nfd().normalize(cluster);
-    let cased = if case_sensitive {
-        decomposed.as_ref().into()
-    } else {
-        CaseMapper::new().fold_string(&decomposed)
-    };
-    let mut shedding = false;
-    for character in Normalizer::new_nfd().normalize_iter(cased.chars()) {
-        if !is_accent(character) {
-            shedding = ranks::sheds_accents(character);
-        } else if shedding {
-            continue;
-        }
-        ranks::spell(character, folded);
-    }
-}
-
-/// What a character folds to: its bytes, padded, and last their count or a reason to have none.
-#[derive(Clone, Copy)]
-struct Entry([u8; Entry::CAPACITY + 1]);
-
-impl Entry {
-    /// Three Korean letters make a syllable, and take nine bytes.
-    const CAPACITY: usize = 15;
-    const TOO_LONG: u8 = 0xFE;
-    const MARK: u8 = 0xFF;
-
-    /// The table fills as characters are met, so a page of it costs nothing until a script is used.
-    #[inline]
-    fn of(character: char, case_sensitive: bool) -> Self {
-        const CACHED: usize = 0x2_0000;
-        static TABLES: [[[AtomicU64; 2]; CACHED]; 2] =
-            [const { [const { [const { AtomicU64::new(0) }; 2] }; CACHED] }; 2];
-
-        let Some([first, last]) = TABLES[usize::from(case_sensitive)].get(character as usize)
-        else {
-            return Self::compute(character, case_sensitive);
-        };
-        // A count is never zero, and is stored last. Threads that race store the same value.
-        match last.load(Acquire) {
-            0 => {
-                let entry = Self::compute(character, case_sensitive);
-                let words: [u64; 2] = cast(entry.0);
-                first.store(words[0], Relaxed);
-                last.store(words[1], Release);
-                entry
-            }
-            known => Self(cast([first.load(Relaxed), known])),
-        }
-    }
-
-    #[cold]
-    fn compute(character: char, case_sensitive: bool) -> Self {
-        let mut entry = [0; Self::CAPACITY + 1];
-        let mut folded = Vec::new();
-        fold_cluster(character.encode_utf8(&mut [0; 4]), case_sensitive, &mut folded);
-        let first = Normalizer::new_nfd().normalize_iter([character].into_iter()).next();
-        let is_mark = |first| is_accent(first) || CombiningClasses::new().get_u8(first) != 0;
-        entry[Self::CAPACITY] = if first.is_some_and(is_mark) {
-            Self::MARK
-        } else if folded.len() > Self::CAPACITY {
-            Self::TOO_LONG
-        } else {
-            entry[..folded.len()].copy_from_slice(&folded);
-            folded.len() as u8
-        };
-        Self(entry)
-    }
-
-    /// Whether the character can change places with, or be dropped by, the one before it.
-    fn is_mark(self) -> bool {
-        self.0[Self::CAPACITY] == Self::MARK
-    }
-
-    /// Appends the folded bytes, if the entry holds them.
-    #[inline]
-    fn append_to(self, folded: &mut Vec<u8>) -> bool {
-        let len = usize::from(self.0[Self::CAPACITY]);
-        if len <= Self::CAPACITY {
-            let end = folded.len() + len;
-            folded.extend_from_slice(&self.0);
-            folded.truncate(end);
-        }
-        len <= Self::CAPACITY
-    }
-}
-
 #[cfg(test)]
 mod tests {
+    use super::unicode::generate::{self, fold_case, nfd, was_assigned};
     use super::*;
 
-    /// Folds `text` both ways, where capitals of ASCII do not count.
-    fn assert_table_agrees_with_definition(text: &str) {
-        let (mut by_table, mut by_definition) = (Vec::new(), Vec::new());
-        fold_valid(text, false, &mut by_table);
-        fold_cluster(text, false, &mut by_definition);
-        assert!(by_table.eq_ignore_ascii_case(&by_definition), "{text:?}");
+    #[test]
+    fn every_character_is_spelled_as_defined_beside_any_kind_of_mark() {
+        // The characters with the default entry all take one path, so a sample of those will do.
+        let is_tested = |&c: &char| {
+            (Table::CaselessSpelling.get(c) != Entry::default() || u32::from(c) % 97 == 0)
+                && was_assigned(c)
+        };
+        for c in ('\0'..'\u{30000}').filter(is_tested) {
+            for text in
+                [format!("a{c}é{c}{c}\u{301}"), format!("й{c}\u{323}"), format!("a\u{5B0}{c}")]
+            {
+                for case_sensitive in [false, true] {
+                    let cased = if case_sensitive { text.clone() } else { fold_case(&nfd(&text)) };
+                    let (mut expected, _) = generate::spell(&nfd(&cased));
+                    with_spelling(text.as_bytes(), case_sensitive, |spelled| {
+                        let mut spelled = spelled.to_vec();
+                        if !case_sensitive {
+                            spelled.make_ascii_lowercase();
+                            expected.make_ascii_lowercase();
+                        }
+                        assert_eq!(spelled, expected, "{text:?}");
+                    });
+                }
+            }
+            assert_eq!(
+                without_case(format!("É{c}").as_bytes()),
+                fold_case(&format!("É{c}")).as_bytes()
+            );
+        }
     }
 
     #[test]
-    fn every_character_folds_alike_from_the_table_beside_any_kind_of_mark() {
-        for character in
-            ('\u{80}'..'\u{3400}').chain('\u{A000}'..'\u{B000}').chain('\u{F900}'..'\u{20100}')
-        {
-            assert_table_agrees_with_definition(&format!("é{character}и\u{306}{character}\u{323}"));
+    fn just_the_bytes_that_are_not_utf8_are_marked_invalid() {
+        let edges = [0x41, 0x80, 0x8F, 0x90, 0x9F, 0xA0, 0xBF, 0xC0];
+        for lead in 0x80..=0xFF {
+            for (second, third, fourth) in (0..512).map(|at| (at % 8, at / 8 % 8, at / 64)) {
+                let text = [lead, edges[second], edges[third], edges[fourth]];
+                let mut expected = Vec::new();
+                for chunk in text.utf8_chunks() {
+                    expected.extend(spell_any(chunk.valid().as_bytes(), Table::Spelling));
+                    expected.extend(chunk.invalid().iter().flat_map(|&byte| [INVALID, byte]));
+                }
+                assert_eq!(spell_any(&text, Table::Spelling), expected, "{text:x?}");
+            }
         }
     }
 }

@@ -3,7 +3,9 @@
 mod compare;
 mod fold;
 mod locale;
+mod numerals;
 mod ranks;
+mod unicode;
 
 use std::sync::Arc;
 
@@ -11,9 +13,7 @@ pub(crate) use compare::compare;
 pub(crate) use fold::without_case;
 use locale::Locale;
 pub use locale::LocaleError;
-#[allow(unused_imports)]
 pub(super) use locale::parse_tag;
-pub(super) use ranks::IGNORING_CASE;
 
 use super::END;
 use super::ascii::{self, Alphabet};
@@ -37,6 +37,7 @@ pub struct Natural {
     pub(super) decimal: bool,
     pub(super) signed: bool,
     pub(super) dirs_first: bool,
+    pub(super) numerals: bool,
     locale: Option<Arc<Locale>>,
 }
 
@@ -48,6 +49,7 @@ impl Natural {
             decimal: false,
             signed: false,
             dirs_first: false,
+            numerals: false,
             locale: None,
         }
     }
@@ -70,6 +72,19 @@ impl Natural {
     /// Puts folders before files. A folder is a name with `/` or `\` after it: no disk is read.
     pub fn dirs_first(self, dirs_first: bool) -> Self {
         Self { dirs_first, ..self }
+    }
+
+    /// Reads Roman numerals in capitals, and Chinese or Japanese ones, as numbers.
+    ///
+    /// ```
+    /// use digitsort::{Natural, Sorter};
+    ///
+    /// let mut parts = ["Act IX", "第十课", "Act V", "第二课"];
+    /// Sorter::new(Natural::new().numerals(true)).sort(&mut parts);
+    /// assert_eq!(parts, ["Act V", "Act IX", "第二课", "第十课"]);
+    /// ```
+    pub fn numerals(self, numerals: bool) -> Self {
+        Self { numerals, ..self }
     }
 
     /// Orders words by the alphabet of a language, given as a BCP 47 tag such as `sv` or `zh-TW`.
@@ -103,55 +118,71 @@ impl Natural {
     /// Plain ASCII, the commonest case by far, takes no call before the vector code.
     #[inline(always)]
     pub(super) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
-        let start = key.len();
-        let is_plain = !(self.signed | self.decimal | self.dirs_first | self.locale.is_some());
-        if !(is_plain && ascii::encode(self.alphabet(), text, key)) {
-            key.truncate(start);
-            self.encode_any(text, key);
+        if self.signed | self.decimal | self.dirs_first | self.numerals | self.locale.is_some() {
+            self.encode_path(text, key);
+        } else if !ascii::try_encode(self.alphabet(), text, key) {
+            self.encode_non_ascii(text, key);
         }
         key.push(END);
     }
 
     fn alphabet(&self) -> &'static Alphabet {
-        if self.case_sensitive { &ranks::CAPITALS_FIRST } else { &IGNORING_CASE }
+        if self.case_sensitive { &ranks::CAPITALS_FIRST } else { &ranks::IGNORING_CASE }
     }
 
     #[inline(never)]
-    fn encode_any(&self, path: &[u8], key: &mut Vec<u8>) {
-        const FOLDER: u8 = END + 1;
-        const FILE: u8 = END + 2;
+    fn encode_non_ascii(&self, text: &[u8], key: &mut Vec<u8>) {
+        fold::with_spelling(text, self.case_sensitive, |spelled| {
+            ascii::encode(self.alphabet(), spelled, key);
+        });
+    }
+
+    #[inline(never)]
+    fn encode_path(&self, path: &[u8], key: &mut Vec<u8>) {
         if !self.dirs_first {
             return self.encode_name(path, key);
         }
         let is_separator = |byte: &u8| matches!(byte, b'/' | b'\\');
         for name in path.split_inclusive(is_separator) {
-            key.push(if name.last().is_some_and(is_separator) { FOLDER } else { FILE });
+            let is_folder = name.last().is_some_and(is_separator);
+            key.push(if is_folder { ranks::FOLDER } else { ranks::FILE });
             self.encode_name(name, key);
         }
     }
 
-    #[inline]
     fn encode_name(&self, name: &[u8], key: &mut Vec<u8>) {
-        match &self.locale {
-            None => self.encode_tokens(name, false, key),
-            Some(locale) => {
-                locale.encode(name, self.case_sensitive, key, |gap, after_word, key| {
-                    self.encode_tokens(gap, after_word, key);
-                })
-            }
+        if self.numerals {
+            numerals::rewrite(name, |piece| self.encode_words(piece, key));
+        } else {
+            self.encode_words(name, key);
         }
+    }
+
+    fn encode_words(&self, text: &[u8], key: &mut Vec<u8>) {
+        let Some(locale) = &self.locale else {
+            return self.encode_tokens(text, false, key);
+        };
+        locale.encode(text, self.case_sensitive, key, |gap, after_word, key| {
+            self.encode_tokens(gap, after_word, key);
+        });
     }
 
     fn encode_tokens(&self, text: &[u8], after_word: bool, key: &mut Vec<u8>) {
-        let folded = fold::fold(text, self.case_sensitive);
-        if self.signed || self.decimal {
-            self.encode_real_numbers(&folded, after_word, key);
+        let mut encode = |spelled: &[u8]| {
+            if self.signed || self.decimal {
+                self.encode_real_numbers(spelled, after_word, key);
+            } else {
+                ascii::encode(self.alphabet(), spelled, key);
+            }
+        };
+        if text.is_ascii() {
+            encode(text);
         } else {
-            ascii::encode(self.alphabet(), &folded, key);
+            fold::with_spelling(text, self.case_sensitive, encode);
         }
     }
 
-    /// Encodes folded text whose numbers may have signs or fractions.
+    /// Encodes spelled text whose numbers may have signs or fractions.
     fn encode_real_numbers(&self, mut text: &[u8], after_word: bool, key: &mut Vec<u8>) {
         let alphabet = self.alphabet();
         let mut after_number = false;

@@ -1,0 +1,139 @@
+//! Roman, Chinese and Japanese numerals, rewritten as decimal digits.
+
+use super::fold::{is_digit, is_letter};
+use super::unicode::decomposed;
+
+/// A longer run with units is no number that anyone wrote, and would recurse too deeply.
+const MAX_RUN: usize = 40;
+
+/// Gives `text` to `encode` with its numerals as digits, in pieces: it is cut wherever those would
+/// join the digits beside them.
+pub(super) fn rewrite(text: &[u8], mut encode: impl FnMut(&[u8])) {
+    let mut piece = Vec::with_capacity(text.len());
+    for chunk in decomposed(text).utf8_chunks() {
+        let mut rest = chunk.valid();
+        let mut after_digit = false;
+        while let Some(first) = rest.chars().next() {
+            let kind = Kind::of(first);
+            let run;
+            (run, rest) = rest.split_at(rest.find(|c| Kind::of(c) != kind).unwrap_or(rest.len()));
+            let digits = match kind {
+                Kind::Word => roman(run).map(|value| value.to_string()),
+                Kind::Han => han_digits(run),
+                Kind::Other => None,
+            };
+            let run = digits.as_deref().unwrap_or(run);
+            if after_digit && run.starts_with(is_digit) {
+                encode(&piece);
+                piece.clear();
+            }
+            piece.extend_from_slice(run.as_bytes());
+            after_digit = run.ends_with(is_digit);
+        }
+        piece.extend_from_slice(chunk.invalid());
+    }
+    encode(&piece);
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    /// A digit, or a letter of an alphabet. Those of East Asia, from U+1100 on, end a word, since
+    /// no space is written beside them.
+    Word,
+    Han,
+    Other,
+}
+
+impl Kind {
+    fn of(character: char) -> Self {
+        let is_alphabetic = character < '\u{1100}' && is_letter(character);
+        if is_alphabetic || is_digit(character) || roman_letters(character).is_some() {
+            Self::Word
+        } else if han_value(character).is_some() {
+            Self::Han
+        } else {
+            Self::Other
+        }
+    }
+}
+
+fn roman_letters(character: char) -> Option<&'static str> {
+    const FORMS: [&str; 16] = [
+        "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII", "L", "C", "D",
+        "M",
+    ];
+    let at = match character {
+        'Ⅰ'..='Ⅿ' => character as usize - 'Ⅰ' as usize,
+        'I' | 'V' | 'X' | 'L' | 'C' | 'D' | 'M' => {
+            FORMS.iter().position(|form| form.chars().eq([character]))?
+        }
+        _ => return None,
+    };
+    Some(FORMS[at])
+}
+
+/// The value of `word`, if it is the usual spelling of a number from 1 to 3,999.
+fn roman(word: &str) -> Option<usize> {
+    const PLACES: [&[&str]; 4] = [
+        &["", "M", "MM", "MMM"],
+        &["", "C", "CC", "CCC", "CD", "D", "DC", "DCC", "DCCC", "CM"],
+        &["", "X", "XX", "XXX", "XL", "L", "LX", "LXX", "LXXX", "XC"],
+        &["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"],
+    ];
+    let letters: String = word.chars().map(roman_letters).collect::<Option<_>>()?;
+    let (mut rest, mut value) = (letters.as_str(), 0);
+    for spellings in PLACES {
+        // Of the spellings that fit, the last is the longest.
+        let digit = spellings.iter().rposition(|spelling| rest.starts_with(spelling))?;
+        (rest, value) = (&rest[spellings[digit].len()..], 10 * value + digit);
+    }
+    rest.is_empty().then_some(value)
+}
+
+/// A digit's value is below ten, and a unit's is not.
+fn han_value(character: char) -> Option<u64> {
+    Some(match character {
+        '〇' | '零' => 0,
+        '一' | '壹' | '壱' => 1,
+        '二' | '两' | '兩' | '贰' | '貳' | '弐' => 2,
+        '三' | '叁' | '參' | '参' => 3,
+        '四' | '肆' => 4,
+        '五' | '伍' => 5,
+        '六' | '陆' | '陸' => 6,
+        '七' | '柒' => 7,
+        '八' | '捌' => 8,
+        '九' | '玖' => 9,
+        '十' | '拾' => 10,
+        '廿' => 20,
+        '卅' => 30,
+        '百' | '佰' => 100,
+        '千' | '仟' => 1000,
+        '万' | '萬' => 10_000,
+        '亿' | '億' => 100_000_000,
+        '兆' => 1_000_000_000_000,
+        _ => return None,
+    })
+}
+
+fn han_digits(run: &str) -> Option<String> {
+    let values: Vec<_> = run.chars().filter_map(han_value).collect();
+    if values.iter().all(|&value| value < 10) {
+        return Some(values.iter().map(|&digit| char::from(b'0' + digit as u8)).collect());
+    }
+    (values.len() <= MAX_RUN).then(|| han_number(&values, 0))?.map(|value| value.to_string())
+}
+
+/// The greatest unit multiplies what precedes it, and what follows is added: 二十 万 三千.
+/// Digits with no unit are read by their places.
+fn han_number(values: &[u64], if_empty: u64) -> Option<u64> {
+    match values.iter().enumerate().max_by_key(|&(_, value)| value) {
+        None => Some(if_empty),
+        Some((at, &unit @ 10..)) => {
+            let (factor, rest) = (han_number(&values[..at], 1)?, han_number(&values[at + 1..], 0)?);
+            factor.checked_mul(unit)?.checked_add(rest)
+        }
+        Some(_) => {
+            values.iter().try_fold(0, |sum: u64, &digit| sum.checked_mul(10)?.checked_add(digit))
+        }
+    }
+}

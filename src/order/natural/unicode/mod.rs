@@ -1,0 +1,168 @@
+//! The Unicode data of key format 1: that of Unicode 18.0.0, for ever.
+//!
+//! Each [`Table`] maps a character to bytes, in two levels. `blocks.bin` gives the number of a leaf
+//! for each 64 characters, a leaf in `leaves.bin` has an [`Entry`] for each of them, and an entry
+//! points into `bytes.bin`. Equal leaves are stored once. `generate.rs` makes the files from the
+//! Unicode Character Database (© Unicode, Inc., under the Unicode License v3), as ICU4X has it.
+
+#[cfg(test)]
+pub(super) mod generate;
+
+use std::ops::RangeInclusive;
+
+const LEAF: usize = 64;
+/// From here on, every character is a plain letter that stands for itself.
+const END: usize = 0x3_0000;
+
+static BLOCKS: &[[[u8; 2]; END / LEAF]] = include_bytes!("blocks.bin").as_chunks().0.as_chunks().0;
+static LEAVES: &[[[u8; 4]; LEAF]] = include_bytes!("leaves.bin").as_chunks().0.as_chunks().0;
+static BYTES: &[u8] = include_bytes!("bytes.bin");
+
+/// Korean syllables decompose by arithmetic, and so have no bytes in the tables.
+pub(super) const SYLLABLES: RangeInclusive<char> = '\u{AC00}'..='\u{D7A3}';
+
+/// What a table turns each character into.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Table {
+    /// The bytes that the ASCII encoder turns into its codes, if it stands alone.
+    Spelling,
+    /// The same, after folding its case.
+    CaselessSpelling,
+    /// Its full canonical decomposition.
+    Decomposition,
+    /// Its full case folding.
+    CaseFolding,
+}
+
+impl Table {
+    #[inline(always)]
+    pub fn get(self, character: char) -> Entry {
+        let (block, place) = (character as usize / LEAF, character as usize % LEAF);
+        let leaf = BLOCKS[self as usize].get(block).map_or(0, |&leaf| u16::from_le_bytes(leaf));
+        Entry(u32::from_le_bytes(LEAVES[usize::from(leaf)][place]))
+    }
+
+    /// Appends what `character` becomes. A Korean syllable stays as it is.
+    pub fn append(self, character: char, output: &mut Vec<u8>) {
+        let entry = self.get(character);
+        output.extend_from_slice(&entry.padded_bytes()[..entry.len()]);
+        if !entry.has(Entry::REPLACED) {
+            push(character, output);
+        }
+    }
+}
+
+/// From the lowest bit on: where its bytes start (16 bits), their count (4), flags (4), and a
+/// combining class (8). The default leaves a character as it is.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(super) struct Entry(u32);
+
+impl Entry {
+    /// The entry's bytes are all that the character becomes. Otherwise it follows them.
+    pub const REPLACED: u32 = 1 << 20;
+    /// A Korean syllable, or a mark: what can change places with, or be dropped by, what precedes.
+    pub const SPECIAL: u32 = 1 << 21;
+    /// One of U+0300 to U+036F, and no letter once it is folded.
+    pub const ACCENT: u32 = 1 << 22;
+    /// It ends in a Latin or Greek letter, and so the accents after it are dropped.
+    pub const SHEDS_ACCENTS: u32 = 1 << 23;
+
+    /// Whether the character stays as it is, whatever stands before it.
+    #[inline(always)]
+    pub fn is_plain(self) -> bool {
+        !self.has(0xF << 16 | Self::SPECIAL)
+    }
+
+    #[inline(always)]
+    pub fn has(self, flag: u32) -> bool {
+        self.0 & flag != 0
+    }
+
+    #[inline(always)]
+    pub fn len(self) -> usize {
+        (self.0 >> 16 & 0xF) as usize
+    }
+
+    /// The entry's bytes, and others after them: a copy of a fixed size is the fastest.
+    #[inline(always)]
+    pub fn padded_bytes(self) -> &'static [u8; 16] {
+        BYTES[usize::from(self.0 as u16)..].first_chunk().expect("the bytes are padded")
+    }
+
+    /// Whether canonical order might put this mark before the end of `previous`. A mark that is
+    /// replaced may stand for several, and its entry has only the class of the last.
+    #[inline(always)]
+    pub fn may_move_before(self, previous: Self) -> bool {
+        (1..previous.class()).contains(&self.class()) || self.has(Self::REPLACED)
+    }
+
+    /// What this accent leaves when it is dropped: the next is dropped too, and any other mark is
+    /// in order only if it would be so after all the accents that it can pass.
+    #[inline(always)]
+    pub fn dropped_after(self, previous: Self) -> Self {
+        let class = if self.class() == 0 { 0 } else { self.class().max(previous.class()) };
+        Self(Self::SHEDS_ACCENTS | u32::from(class) << 24)
+    }
+
+    /// The combining class of the last character of the decomposition.
+    #[inline(always)]
+    pub fn class(self) -> u8 {
+        (self.0 >> 24) as u8
+    }
+}
+
+/// The letters of one of the [`SYLLABLES`], and whether it has two or three.
+#[inline]
+pub(super) fn syllable_letters(syllable: char) -> ([char; 3], usize) {
+    let index = u32::from(syllable) - u32::from(*SYLLABLES.start());
+    let (lead, vowel, tail) = (index / (21 * 28), index / 28 % 21, index % 28);
+    let letter = |place: u32| char::from_u32(0x1100 + place % 0x100).expect("it is no surrogate");
+    ([letter(lead), letter(0x61 + vowel), letter(0xA7 + tail)], 2 + usize::from(tail > 0))
+}
+
+/// `text` in normalisation form D. Bytes that are not UTF-8 stay as they are.
+pub(super) fn decomposed(text: &[u8]) -> Vec<u8> {
+    let mut output = Vec::with_capacity(text.len());
+    // The marks since the last character of class 0, with their classes.
+    let mut marks = Vec::new();
+    let flush = |marks: &mut Vec<(u8, char)>, output: &mut Vec<u8>| {
+        marks.sort_by_key(|&(class, _)| class);
+        marks.drain(..).for_each(|(_, mark)| push(mark, output));
+    };
+    for chunk in text.utf8_chunks() {
+        let mut add = |character, entry: Entry| match entry.class() {
+            0 => {
+                flush(&mut marks, &mut output);
+                push(character, &mut output);
+            }
+            class => marks.push((class, character)),
+        };
+        for character in chunk.valid().chars() {
+            let entry = Table::Decomposition.get(character);
+            if SYLLABLES.contains(&character) {
+                let (letters, count) = syllable_letters(character);
+                letters[..count].iter().for_each(|&letter| add(letter, Entry::default()));
+            } else if entry.has(Entry::REPLACED) {
+                let parts = str::from_utf8(&entry.padded_bytes()[..entry.len()]).unwrap_or("");
+                parts.chars().for_each(|part| add(part, Table::Decomposition.get(part)));
+            } else {
+                add(character, entry);
+            }
+        }
+        flush(&mut marks, &mut output);
+        output.extend_from_slice(chunk.invalid());
+    }
+    output
+}
+
+#[inline]
+fn push(character: char, output: &mut Vec<u8>) {
+    // Constant lengths make the copies plain stores.
+    let mut bytes = [0; 4];
+    match character.encode_utf8(&mut bytes).len() {
+        1 => output.push(bytes[0]),
+        2 => output.extend_from_slice(&bytes[..2]),
+        3 => output.extend_from_slice(&bytes[..3]),
+        _ => output.extend_from_slice(&bytes),
+    }
+}
