@@ -7,7 +7,7 @@ use bstr::ByteSlice;
 
 use crate::engine::{Engine, Tuning};
 use crate::judge::{self, TASKS};
-use crate::records::fields::{Flags, LineOrder};
+use crate::records::fields::{Comparison, LineOrder};
 use crate::records::{Framing, Input, LineEnd, Sources};
 use crate::stream::{Budget, Job};
 use crate::{Natural, Order, Sorter, cases, order};
@@ -48,13 +48,19 @@ pub fn encoders(data: &[u8]) {
 pub fn lines(data: &[u8]) {
     let [settings, content @ ..] = data else { return };
     let line_end = if settings & 1 == 1 { LineEnd::Nul } else { LineEnd::Newline };
-    let order = LineOrder::new(&Flags { line_end, ..Flags::default() });
+    let order = LineOrder::new(&Comparison { line_end, ..Comparison::default() });
     let sorted = |path: &Path, budget, tuning| {
         let mut output = Vec::new();
         let (inputs, header) = ([PathBuf::from(path)], usize::from(settings >> 6));
         let sources = Sources::new(&inputs, Framing::Lines(line_end), header, |_| {}).unwrap();
         let job = Job {
-            encode: |line: &[u8], key: &mut Vec<u8>| order.encode(line, key),
+            encode: {
+                let mut order = order.clone();
+                move |line: &[u8], key: &mut Vec<u8>| {
+                    let last_resort = order.encode(line, key);
+                    key.extend_from_slice(&line[..last_resort]);
+                }
+            },
             engine: Engine { tuning, unique: settings & 2 == 2, ..Engine::default() },
             budget: Budget(budget),
             temporary_folders: &[],
@@ -73,7 +79,7 @@ pub fn key_specs(data: &[u8]) {
     let Some((spec, line)) = data.split_once_str("\n") else { return };
     let Ok(key) = spec.to_str_lossy().parse() else { return };
     for separator in [None, line.first().copied()] {
-        LineOrder::new(&Flags { keys: vec![key], separator, ..Flags::default() })
+        LineOrder::new(&Comparison { keys: vec![key], separator, ..Comparison::default() })
             .encode(line, &mut Vec::new());
     }
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod cases_report;
 mod documents;
+mod gnu;
 mod judge;
 mod process;
 mod progress;
@@ -15,7 +16,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 pub use process::Allocator;
 #[cfg(target_os = "linux")]
 pub use process::before_the_runtime;
@@ -53,6 +54,7 @@ Examples:
   digitsort -k1,1V -k2,2n peaks.bed    By chromosome, then by position
   digitsort -u -o list.txt list.txt    In place, without repeats
 
+As sort, through a link of that name or with --gnu first, it is GNU sort.
 The commands count only as the first argument: a file named solve is ./solve.
 Exit status: 0 done, 1 a negative answer (not sorted, problems found), 2 an error."
 )]
@@ -89,22 +91,41 @@ enum Command {
 /// Runs the command with the process's arguments.
 pub fn main() -> ExitCode {
     process::prepare();
+    let command_line: Vec<_> = std::env::args_os().collect();
+    if let Some(arguments) = gnu::arguments_for_sort(&command_line) {
+        return gnu::main(arguments).into();
+    }
     process::survive_the_size_limit();
     let outcome = match rename::Mode::from_arguments() {
         Some(mode) => mode.map_or_else(|error| explain_usage(&error), rename::Mode::run),
-        None => Cli::try_parse().map_or_else(|error| explain_usage(&error), run),
+        None => parse(command_line).map_or_else(|error| explain_usage(&error), run),
     };
     ExitCode::from(outcome.unwrap_or_else(|error| {
         if error.downcast_ref().is_some_and(system::Error::is_closed_pipe) {
             return 0;
         }
-        let advice = match error.downcast_ref() {
-            Some(system::Error::TemporaryFile { .. }) => "; choose another folder with -T",
-            _ => "",
-        };
-        tell(format_args!("digitsort: {error}{advice}"));
+        tell(format_args!("digitsort: {}", described(&error)));
         ERROR
     }))
+}
+
+fn parse(mut command_line: Vec<OsString>) -> Result<Cli, clap::Error> {
+    let command = Cli::command();
+    if command_line.get(1).is_some_and(|first| command.find_subcommand(first).is_none()) {
+        let arguments = command_line.split_off(1);
+        command_line.extend(sort::spelling::respell(&command, &gnu::long_names(), &arguments));
+    }
+    Cli::from_arg_matches_mut(&mut command.try_get_matches_from(command_line)?)
+}
+
+/// The message of an error, with advice where a flag would help.
+fn described(error: &anyhow::Error) -> String {
+    match error.downcast_ref() {
+        Some(system::Error::TemporaryFile { .. }) => {
+            format!("{error}; choose another folder with -T")
+        }
+        _ => error.to_string(),
+    }
 }
 
 fn run(cli: Cli) -> anyhow::Result<u8> {
@@ -113,25 +134,16 @@ fn run(cli: Cli) -> anyhow::Result<u8> {
         (Some(Command::Judge(judge)), _) => judge.run(),
         (Some(Command::Cases(cases)), _) => cases.run(),
         (None, Some(document)) => document.print(),
-        (None, None) => sort::run(&cli.sort),
+        (None, None) => sort::main(cli.sort),
     }
 }
 
 fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let is_sorting = !matches!(
-        arguments.first().and_then(|first| first.to_str()),
-        Some("solve" | "judge" | "cases" | "--pad" | "--renumber" | "--undo")
-    );
     if !error.use_stderr() {
         error.print().map_err(|cause| system::Error::new("write", "standard output", cause))?;
-        let has_short_help = |flag: &OsString| match flag.as_encoded_bytes() {
-            [b'-', b'-', ..] => false,
-            [b'-', letters @ ..] => letters.contains(&b'h'),
-            _ => false,
-        };
-        if is_sorting && arguments != ["-h"] && arguments.iter().any(has_short_help) {
-            warn("-h is help, and nothing was sorted; sort's -h is --human-numeric-sort here");
+        if arguments == ["-h"] && system::stdin_is_pipe() {
+            warn("-h alone is the help; to sort sizes, use --order size, or -h -");
         }
         return Ok(0);
     }
@@ -139,11 +151,10 @@ fn explain_usage(error: &clap::Error) -> anyhow::Result<u8> {
     let lines: Vec<_> =
         error.to_string().lines().map(|line| Escaped(line.as_bytes()).to_string()).collect();
     let message = lines.join("\n");
-    if is_sorting {
-        rename::refuse_misplaced(error)?;
-        sort::flags::refuse_unsupported(error)?;
-    } else if arguments.first().is_some_and(|first| first == "judge") {
-        return judge::misused(&arguments, &message);
+    match arguments.first().and_then(|first| first.to_str()) {
+        Some("judge") => return judge::misused(&arguments, &message),
+        Some("solve" | "cases" | "--pad" | "--renumber" | "--undo") => {}
+        _ => rename::refuse_misplaced(error)?,
     }
     tell(message);
     Ok(ERROR)

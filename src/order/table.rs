@@ -108,13 +108,16 @@ orders! {
         keeps_last: true;
 
         /// By the floating-point number that the name starts with, as `sort -g` reads it.
-        General => general::encode, "general", "-inf, 7e-30, 0.5, 0x10";
+        General => general::encode, "general", "-inf, 7e-30, 0.5, 0x10",
+        sort: sort('g', "general-numeric-sort", "Compare by the floating-point number at the start");
 
         /// By the English month that the name starts with, as `sort -M` reads it.
-        Month => month::encode, "month", "Jan, February, MAR";
+        Month => month::encode, "month", "Jan, February, MAR",
+        sort: sort('M', "month-sort", "Compare by the month at the start");
 
         /// By a hash of the name with this seed, so that equal names stay together.
         Random(seed: u64) => random::encode, "random", "b, b, c, a",
+        sort: sort('R', "random-sort", "Shuffle, but keep equal keys together"),
         has_stored_key: false;
     }
 }

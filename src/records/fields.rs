@@ -1,12 +1,13 @@
 //! The key of a whole line: its `-k` keys in turn, and then the line itself as a last resort.
 
-use super::key_spec::{KeySpec, Modifiers};
+use super::key_spec::{KeyError, KeySpec, Modifiers, Splitter};
 use super::line_end::LineEnd;
-use crate::order::{Order, bytes, directed, natural};
+use super::text_order::{LocalRules, TextOrder};
+use crate::order::{Conventions, Order, bytes, directed};
 
-/// The flags that decide how lines compare.
-#[derive(Default)]
-pub(crate) struct Flags {
+/// Everything that decides how lines compare.
+#[derive(Clone, Default)]
+pub(crate) struct Comparison {
     /// The order of keys that name none of their own.
     pub text_order: Order,
     pub modifiers: Modifiers,
@@ -15,11 +16,19 @@ pub(crate) struct Flags {
     /// Leave lines with equal keys tied, as `-s` and `-u` do.
     pub keep_ties: bool,
     pub line_end: LineEnd,
+    /// Chooses the random order.
+    pub seed: u64,
+    pub local_rules: Option<LocalRules>,
 }
 
+/// A clone for each thread, since it owns scratch space.
+#[derive(Clone)]
 pub(crate) struct LineOrder {
-    fields: Vec<Field>,
+    /// The order of the whole line, if that is the only field, which is worth a short cut.
+    plain: Option<Order>,
+    fields: Vec<(KeySpec, TextOrder)>,
     separator: Option<u8>,
+    blanks: [bool; 256],
     last_resort: Option<Direction>,
     line_end: LineEnd,
 }
@@ -30,108 +39,98 @@ enum Direction {
     Reverse,
 }
 
-struct Field {
-    spec: KeySpec,
-    order: Order,
-    /// Whether texts that the order finds equal, such as `a1` and `a01`, are told apart here.
-    breaks_ties: bool,
-    /// Whether the key is just the order's key of the whole line, which is worth a short cut.
-    is_plain: bool,
-}
-
-impl Flags {
+impl Comparison {
     /// The keys that are compared, each with the flags that it inherits.
-    pub fn effective_keys(&self) -> Vec<KeySpec> {
+    pub fn effective_keys(&self) -> impl Iterator<Item = KeySpec> {
         let whole_line = self.keys.is_empty().then(KeySpec::default);
-        self.keys
-            .iter()
-            .copied()
-            .chain(whole_line)
-            .map(|key| key.inheriting(self.modifiers))
-            .collect()
+        self.keys.iter().copied().chain(whole_line).map(|key| key.inheriting(self.modifiers))
+    }
+
+    pub fn check(&self) -> Result<(), KeyError> {
+        self.effective_keys().try_for_each(|key| key.modifiers.check())
+    }
+
+    pub fn is_random(&self) -> bool {
+        let usual = matches!(self.text_order, Order::Random(_));
+        self.effective_keys().any(|key| key.modifiers.order_letter().map_or(usual, |it| it == 'R'))
+    }
+
+    /// Whether the only key is the line itself, forwards or backwards.
+    pub fn has_no_key(&self) -> bool {
+        let mut modifiers = self.modifiers;
+        modifiers.reverse = false;
+        self.keys.is_empty() && modifiers == Modifiers::default()
+    }
+
+    pub fn conventions(&self) -> &Conventions {
+        static C: Conventions = Conventions::C;
+        self.local_rules.as_ref().map_or(&C, |rules| &rules.locale.conventions)
+    }
+
+    pub fn splitter(&self) -> Splitter<'_> {
+        Splitter { separator: self.separator, blanks: &self.conventions().blanks }
+    }
+
+    fn field(&self, spec: KeySpec) -> (KeySpec, TextOrder) {
+        let rules = self.local_rules.as_ref();
+        (spec, TextOrder::new(&self.text_order, spec.modifiers, self.seed, rules))
     }
 }
 
 impl LineOrder {
-    pub fn new(flags: &Flags) -> Self {
+    pub fn new(comparison: &Comparison) -> Self {
         let mut fields: Vec<_> =
-            flags.effective_keys().into_iter().map(|spec| Field::new(spec, flags)).collect();
+            comparison.effective_keys().map(|key| comparison.field(key)).collect();
         let direction = |reverse| if reverse { Direction::Reverse } else { Direction::Forward };
-        let mut last_resort = (!flags.keep_ties).then_some(direction(flags.modifiers.reverse));
+        let reverse = comparison.modifiers.reverse;
+        let mut last_resort = (!comparison.keep_ties).then_some(direction(reverse));
 
-        // A last key that ends in the bytes of the whole line is a last resort already.
-        if let Some(last) = fields.last_mut()
-            && (last.breaks_ties || matches!(last.order, Order::Bytes))
-            && last.spec.is_whole_line()
-            && !last.spec.modifiers.ignore_case
-        {
-            last_resort = Some(direction(last.spec.modifiers.reverse));
-            last.breaks_ties = false;
-            if matches!(last.order, Order::Bytes) {
-                fields.pop();
+        if comparison.local_rules.as_ref().is_some_and(LocalRules::collates) {
+            // The last resort is collated too, so lines that differ may stay tied.
+            if last_resort.take().is_some() && !comparison.has_no_key() {
+                let mut whole_line = KeySpec::default();
+                whole_line.modifiers.reverse = reverse;
+                fields.push(comparison.field(whole_line));
             }
+        } else if let Some((spec, order)) =
+            fields.pop_if(|(spec, order)| spec.is_whole_line() && order.ends_in_bytes())
+        {
+            // A last key that ends in the bytes of the whole line is a last resort already.
+            last_resort = Some(direction(spec.modifiers.reverse));
+            fields.extend(order.before_bytes().map(|order| (spec, order)));
         }
-        for field in &mut fields {
-            let Modifiers { ignore_case, reverse, .. } = field.spec.modifiers;
-            field.is_plain =
-                field.spec.is_whole_line() && !(ignore_case || reverse || field.breaks_ties);
-        }
-        Self { fields, separator: flags.separator, last_resort, line_end: flags.line_end }
+        let plain = match &fields[..] {
+            [(spec, order)] if spec.is_whole_line() => order.as_plain().cloned(),
+            _ => None,
+        };
+        let Comparison { separator, line_end, .. } = *comparison;
+        let blanks = comparison.conventions().blanks;
+        Self { plain, fields, separator, blanks, last_resort, line_end }
     }
 
-    /// Appends the key of `line`, which has lost its last terminator byte.
+    /// Appends the key of `line`, which has lost its last terminator byte. Returns how many of the
+    /// line's first bytes follow that key as the last resort.
     #[inline]
-    pub fn encode(&self, line: &[u8], key: &mut Vec<u8>) {
+    pub fn encode(&mut self, line: &[u8], key: &mut Vec<u8>) -> usize {
         let text = self.line_end.content(line);
-        for field in &self.fields {
-            if field.is_plain {
-                field.order.encode(text, key);
-            } else {
-                field.encode(text, self.separator, key);
-            }
+        if let Some(order) = &self.plain {
+            order.encode(text, key);
+        } else if !self.fields.is_empty() {
+            self.encode_fields(text, key);
         }
         match self.last_resort {
-            Some(Direction::Forward) => key.extend_from_slice(text),
+            Some(Direction::Forward) => return text.len(),
             Some(Direction::Reverse) => directed(true, key, |key| bytes::encode(text, key)),
             None => {}
         }
-    }
-}
-
-impl Field {
-    fn new(spec: KeySpec, flags: &Flags) -> Self {
-        let order = match (spec.modifiers.kind, flags.text_order.clone()) {
-            (Some(row), _) => row.order(),
-            (None, Order::Natural(natural)) if spec.modifiers.ignore_case => {
-                natural.case_sensitive(false).into()
-            }
-            (None, order) => order,
-        };
-        Self { spec, breaks_ties: matches!(order, Order::Natural(_)), order, is_plain: false }
+        0
     }
 
     #[inline(never)]
-    fn encode(&self, line: &[u8], separator: Option<u8>, key: &mut Vec<u8>) {
-        let text = self.spec.extract(line, separator);
-        self.order.directed(self.spec.modifiers.reverse, key, |key| {
-            if self.spec.modifiers.ignore_case {
-                return self.encode_ignoring_case(text, key);
-            }
-            self.order.encode(text, key);
-            if self.breaks_ties {
-                bytes::encode(text, key);
-            }
-        });
-    }
-
-    fn encode_ignoring_case(&self, text: &[u8], key: &mut Vec<u8>) {
-        if self.breaks_ties {
-            self.order.encode(text, key);
-            bytes::encode(&natural::without_case(text), key);
-        } else {
-            let mut folded = text.to_vec();
-            self.order.fold_case(&mut folded);
-            self.order.encode(&folded, key);
+    fn encode_fields(&mut self, text: &[u8], key: &mut Vec<u8>) {
+        let splitter = Splitter { separator: self.separator, blanks: &self.blanks };
+        for (spec, order) in &mut self.fields {
+            order.encode(text.get(spec.find(text, splitter)).unwrap_or_default(), key);
         }
     }
 }

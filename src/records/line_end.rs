@@ -6,7 +6,6 @@ pub(crate) enum LineEnd {
     #[default]
     Newline,
     /// LF, and every other byte is data.
-    #[allow(dead_code)]
     Lf,
     /// NUL, and every other byte is data.
     Nul,

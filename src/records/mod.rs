@@ -1,5 +1,6 @@
 //! Bytes to records, and records to keys: encodings, line ends, headers and fields.
 
+mod collation;
 mod ends;
 pub(crate) mod fields;
 mod framing;
@@ -7,6 +8,7 @@ mod input;
 pub(crate) mod key_spec;
 mod line_end;
 mod sources;
+pub(crate) mod text_order;
 mod utf16;
 
 pub(crate) use framing::{Block, Framing};

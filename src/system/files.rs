@@ -16,6 +16,17 @@ pub(crate) fn unbuffered(stream: impl std::os::windows::io::AsHandle) -> io::Res
     Ok(stream.as_handle().try_clone_to_owned()?.into())
 }
 
+#[cfg(unix)]
+pub(crate) fn stdin_is_pipe() -> bool {
+    let metadata = unbuffered(io::stdin()).and_then(|file| file.metadata());
+    metadata.is_ok_and(|metadata| std::os::unix::fs::FileTypeExt::is_fifo(&metadata.file_type()))
+}
+
+#[cfg(not(unix))]
+pub(crate) fn stdin_is_pipe() -> bool {
+    !io::IsTerminal::is_terminal(&io::stdin())
+}
+
 /// The system's folder for temporary files. An empty `TMPDIR` would mean the current one.
 pub(crate) fn temporary_folder() -> PathBuf {
     Some(std::env::temp_dir()).filter(|folder| *folder != Path::new("")).unwrap_or("/tmp".into())

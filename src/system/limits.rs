@@ -1,4 +1,12 @@
-//! How much memory there is, in bytes.
+//! How much memory there is, in bytes, and how many files may be open.
+
+pub(crate) fn open_files() -> usize {
+    #[cfg(unix)]
+    if let Some(limit) = rustix::process::getrlimit(rustix::process::Resource::Nofile).current {
+        return to_usize(limit);
+    }
+    usize::MAX
+}
 
 /// The machine's physical memory.
 pub(crate) fn total_memory() -> usize {

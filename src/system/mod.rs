@@ -8,6 +8,7 @@ mod files;
 pub(crate) mod filter;
 pub(crate) mod leftovers;
 pub(crate) mod limits;
+pub(crate) mod locale;
 mod output;
 mod progress;
 #[cfg(unix)]
@@ -19,7 +20,7 @@ pub(crate) use escape::{Escaped, Quoted, counted};
 #[cfg(any(target_os = "linux", target_vendor = "apple"))]
 pub(crate) use files::rename_new_at;
 pub(crate) use files::{
-    Shared, free_descriptors, os_string, read_at, rename_new, shared, sync_folder,
+    Shared, free_descriptors, os_string, read_at, rename_new, shared, stdin_is_pipe, sync_folder,
     temporary_folder, unbuffered, widen_if_pipe,
 };
 pub(crate) use output::Output;

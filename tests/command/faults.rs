@@ -226,3 +226,22 @@ fn a_mounted_file_is_written_in_place_and_nothing_is_lost_if_that_fails() {
     outcome.says(2, "No space left on device; its new content is in").refuses(kept);
     assert!(sandbox.read(kept) == "9\n10\n".to_owned() + &numbered(0..COUNT));
 }
+
+#[test]
+fn one_fifo_may_be_both_input_and_output() {
+    for command in ["digitsort", "digitsort -m", "digitsort --gnu"] {
+        let script =
+            format!("mkfifo p; timeout 60 {command} p -o p & echo a > p; timeout 60 cat p");
+        assert_eq!(Sandbox::new().shell(&script).ok(), "a\n");
+    }
+}
+
+#[test]
+fn running_out_of_memory_is_said_once() {
+    let sandbox = sandbox();
+    let run =
+        |limit| sandbox.shell(&format!("ulimit -v {limit}; digitsort --parallel 64 in -o out"));
+    for outcome in (20_000..70_000).step_by(5000).map(run) {
+        assert!(outcome.stderr.lines().count() <= 1, "{}", outcome.stderr);
+    }
+}

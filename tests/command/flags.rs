@@ -2,7 +2,7 @@
 
 use bstr::ByteSlice;
 
-use crate::sandbox::{Sandbox, feed};
+use crate::sandbox::{Sandbox, feed, numbered};
 
 /// Sorts the lines of `input`, which has `|` between them.
 #[track_caller]
@@ -25,6 +25,53 @@ fn a_text_key_takes_the_order_flag_and_inherits_as_in_sort() {
     assert_sorts("-t= -k2h", "a=1M|b=1500K|c=2K", "c=2K|a=1M|b=1500K");
     assert_sorts(r"-st '\t' -k2,2", "b\t1|c\t0|a\t1", "c\t0|b\t1|a\t1");
     assert_sorts("--sort=version --reverse --key=1.2", "a1|b10", "b10|a1");
+}
+
+#[test]
+fn the_letters_of_gnu_sort_work_as_flags_and_in_keys() {
+    for (letter, input, expected) in [
+        ('g', "1e3|x|0x10|-inf", "x|-inf|0x10|1e3"),
+        ('M', "dec|Feb|x", "x|Feb|dec"),
+        ('h', "1M|1500K|3", "3|1M|1500K"),
+        ('d', "-b|é-a|c", "é-a|-b|c"),
+        ('i', "\x01b|a|-c", "-c|a|\x01b"),
+    ] {
+        assert_sorts(&format!("-s{letter}"), input, expected);
+        assert_sorts(&format!("-k1{letter}"), input, expected);
+    }
+    assert_sorts("--order bytes -rn", "9|10", "10|9");
+    assert_sorts("--debug -k2n", "a 12x", "a 12x|  __|_____");
+}
+
+#[test]
+fn a_shuffle_groups_equal_keys_and_its_source_repeats_it() {
+    let sandbox = Sandbox::new();
+    sandbox.write("one", [1; 16]).write("other", [2; 16]).write("in", numbered(0..200).repeat(2));
+    let shuffled = |flags: &str| sandbox.run(&format!("{flags} in")).ok();
+    let first = shuffled("-R --random-source one");
+    assert!(first.lines().collect::<Vec<_>>().chunks(2).all(|pair| pair[0] == pair[1]));
+    assert_eq!(feed("", &first).ok(), shuffled(""));
+    assert_eq!(first, shuffled("--order random --random-source one -S 2K"));
+    assert_ne!(first, shuffled("-R --random-source other"));
+    assert_ne!(shuffled("-k1R"), shuffled("-k1R"));
+}
+
+#[test]
+fn the_spellings_of_gnu_sort_work() {
+    for flags in [
+        "-k2n -S G -T -x",
+        "-k+2n -y 5 -y0",
+        "+1n",
+        "+1.1 -2 -n --sort=num",
+        "-gV -k2n --batch=2 --parallel=+1",
+        "-k2n --o /dev/stdout --co gzip",
+    ] {
+        assert_sorts(flags, "a 10|b 9", "b 9|a 10");
+    }
+    assert_eq!(feed("-cc --check=d", "a\n").ok(), "");
+    let sandbox = Sandbox::new();
+    sandbox.write("+1", "a:2\n").write("-t=", "b:1\n").write("-h", "c:0\n");
+    assert_eq!(sandbox.run("-t: -k2 +1 -- -t= -h").ok(), "c:0\nb:1\na:2\n");
 }
 
 #[test]
@@ -61,16 +108,15 @@ fn file_names_can_come_from_a_list() {
 #[test]
 fn what_cannot_be_done_is_refused_with_a_reason() {
     for (flags, message) in [
-        ("-g", "-g is not supported"),
-        ("-rM", "-M is not supported"),
-        ("--random-sort", "--random-sort is not supported"),
-        ("-k2g", "the key letter 'g' is not supported"),
+        ("-k2x", "'x' is not a key letter"),
         ("-k0", "fields count from 1"),
         ("-k1.0", "characters count from 1"),
         ("-k1,", "expected a number after the comma"),
-        ("-k1nV", "only one of"),
-        ("-nV", "cannot be used with"),
-        ("-V --order semver", "two different orders"),
+        ("-k1nV", "cannot be compared by both"),
+        ("-nd", "both n and d"),
+        ("-R --random-source /dev/null", "needs 16 bytes"),
+        ("-t '' -k2 -- -t=", "-t takes one byte"),
+        ("-r-", "unexpected argument"),
         ("-V --decimal", "--decimal is a switch of the natural order"),
         ("--locale 'x y'", "is not a language tag"),
         ("-t ab", "-t takes one byte"),
@@ -85,8 +131,8 @@ fn what_cannot_be_done_is_refused_with_a_reason() {
 
 #[test]
 fn help_the_man_page_and_completions_cover_every_command() {
-    assert!(feed("-h", "").ok().contains_str("Examples:"));
-    feed("-rh", "").says(0, "nothing was sorted");
+    let help = feed("-h", "").says(0, "to sort sizes").stdout.clone();
+    assert!(help.contains_str("Examples:") && help.lines().count() <= 70);
     assert_eq!(feed("--version", "").ok(), concat!("digitsort ", env!("CARGO_PKG_VERSION"), "\n"));
     for document in ["man", "bash", "zsh", "fish", "powershell"] {
         let text = feed(&format!("--generate {document}"), "").ok();

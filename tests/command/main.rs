@@ -7,6 +7,7 @@ mod compression;
 #[cfg(target_os = "linux")]
 mod faults;
 mod flags;
+#[cfg(unix)]
 mod gnu;
 mod judge;
 mod lines;

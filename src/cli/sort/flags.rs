@@ -4,14 +4,12 @@ use std::ffi::OsString;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::bail;
-use clap::error::{ContextKind, ContextValue, ErrorKind};
-use clap::{Args, ValueEnum, ValueHint};
+use clap::{Args, ValueHint};
 
+use super::config::Check;
 use super::order_flags::{NamedOrders, NaturalFlags};
-use crate::order::number::split_digits;
+use super::values;
 use crate::records::key_spec::KeySpec;
-use crate::system::limits::total_memory;
 
 #[derive(Args)]
 #[group(skip)]
@@ -45,6 +43,10 @@ pub(crate) struct OrderFlags {
     /// Reverse the order
     #[arg(short, long)]
     pub reverse: bool,
+
+    /// Take the random order from the first 16 bytes of FILE, so that it can be repeated
+    #[arg(long, value_name = "FILE", hide_short_help = true)]
+    pub random_source: Option<PathBuf>,
 }
 
 #[derive(Args)]
@@ -53,13 +55,13 @@ pub(crate) struct KeyFlags {
     /// Compare by a key: FIELD[.CHAR][LETTERS][,FIELD[.CHAR][LETTERS]]
     ///
     /// Fields and characters count from 1, and a key with no end runs to the end of the line. The
-    /// letters are b, f, r, V, n, and h for sizes. A key with no letters takes the flags of those
-    /// names. A key without V, n or h is compared in the order of --order.
+    /// letters are b, d, f, i and r, and the orders g, h, M, n, R and V. A key with no letters takes
+    /// the flags of those names. A key with no order is compared in that of --order.
     #[arg(short, long, value_name = "KEY", help = "Compare by a key, such as 2,2n or 1.3")]
     pub key: Vec<KeySpec>,
 
     /// Split fields at this byte, in place of blanks; CSV quotes are not read
-    #[arg(short = 't', long, value_name = "BYTE", allow_hyphen_values = true)]
+    #[arg(short = 't', long, value_name = "BYTE")]
     pub field_separator: Option<OsString>,
 
     /// Skip the blanks at the start of each key
@@ -70,6 +72,14 @@ pub(crate) struct KeyFlags {
     #[arg(short = 'f', long)]
     pub ignore_case: bool,
 
+    /// Compare only blanks and ASCII letters and digits
+    #[arg(short, long, hide_short_help = true)]
+    pub dictionary_order: bool,
+
+    /// Compare only printable ASCII characters
+    #[arg(short, long, hide_short_help = true)]
+    pub ignore_nonprinting: bool,
+
     /// Keep lines with equal keys in input order
     #[arg(short, long)]
     pub stable: bool,
@@ -77,19 +87,17 @@ pub(crate) struct KeyFlags {
     /// Keep only the first of lines with equal keys
     #[arg(short, long)]
     pub unique: bool,
+
+    /// Underline the keys of each line
+    #[arg(long, hide_short_help = true)]
+    pub debug: bool,
 }
 
 #[derive(Args)]
 #[group(skip)]
 pub(crate) struct IoFlags {
-    /// Write to FILE, which may be an input; it is replaced only when the result is whole
-    #[arg(
-        short,
-        long,
-        value_name = "FILE",
-        conflicts_with = "checking",
-        allow_hyphen_values = true
-    )]
+    /// Write to FILE, which may be an input, once the result is whole
+    #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 
     /// Keep the first N lines on top [default: 1]
@@ -106,37 +114,28 @@ pub(crate) struct IoFlags {
     pub merge: bool,
 
     /// Only check the order, and name the first line that breaks it
-    #[arg(short = 'c', group = "checking")]
+    #[arg(short = 'c')]
     pub check_and_tell: bool,
 
     /// Only check the order, and say nothing
-    #[arg(short = 'C', group = "checking")]
+    #[arg(short = 'C', hide_short_help = true)]
     pub check_quietly: bool,
 
     /// The same as -c, or with quiet or silent, as -C
-    #[arg(long, value_name = "HOW", group = "checking", num_args = 0..=1, require_equals = true)]
-    #[arg(default_missing_value = "diagnose-first")]
-    pub check: Option<CheckWord>,
+    #[arg(long, value_name = "HOW", hide_short_help = true, num_args = 0..=1, require_equals = true)]
+    #[arg(default_missing_value = "diagnose-first", value_parser = Check::WORDS.map(|(word, _)| word))]
+    pub check: Option<String>,
 
     /// Read the names of the files from FILE, each ended by NUL
-    #[arg(long, value_name = "FILE", conflicts_with = "files")]
+    #[arg(long, value_name = "FILE", conflicts_with = "files", hide_short_help = true)]
     pub files0_from: Option<PathBuf>,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub(crate) enum CheckWord {
-    DiagnoseFirst,
-    #[value(alias = "q")]
-    Quiet,
-    #[value(alias = "s")]
-    Silent,
 }
 
 #[derive(Args)]
 #[group(skip)]
 pub(crate) struct ResourceFlags {
     /// Memory to use, such as 100M or 25% [default: half of what is free]
-    #[arg(short = 'S', long, value_name = "SIZE", value_parser = parse_size)]
+    #[arg(short = 'S', long, value_name = "SIZE", value_parser = values::size)]
     pub buffer_size: Option<usize>,
 
     /// Folder for what does not fit in memory; several take turns [default: $TMPDIR]
@@ -144,45 +143,14 @@ pub(crate) struct ResourceFlags {
     pub temporary_directory: Vec<PathBuf>,
 
     /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "N", value_parser = values::threads)]
     pub parallel: Option<NonZeroUsize>,
-}
 
-/// As in GNU sort, a bare number counts KiB.
-fn parse_size(text: &str) -> Result<usize, &'static str> {
-    const EXPECTED: &str = "expected a whole number with one of b, K, M, G, T, P, E or % after it";
-    let (digits, unit) = text.split_at(split_digits(text.as_bytes()).0.len());
-    let count: usize = digits.parse().map_err(|_| EXPECTED)?;
-    let unit = match unit.to_ascii_uppercase().as_bytes() {
-        b"" => 1024,
-        b"%" => total_memory() / 100,
-        [letter] | [letter, b'B'] | [letter, b'I', b'B'] => {
-            let power = b"BKMGTPE".iter().position(|known| known == letter).ok_or(EXPECTED)?;
-            1024_usize.saturating_pow(power as u32)
-        }
-        _ => return Err(EXPECTED),
-    };
-    Ok(count.saturating_mul(unit))
-}
+    /// Merge at most N files at once
+    #[arg(long, value_name = "N", value_parser = values::batch_size, hide_short_help = true)]
+    pub batch_size: Option<usize>,
 
-/// Gives a reason, where an unknown flag is one that GNU sort has.
-pub(crate) fn refuse_unsupported(error: &clap::Error) -> anyhow::Result<()> {
-    if error.kind() == ErrorKind::UnknownArgument
-        && let Some(ContextValue::String(flag)) = error.get(ContextKind::InvalidArg)
-    {
-        let advice = match flag.as_str() {
-            "-g" | "--general-numeric-sort" => {
-                "-n and --signed --decimal read numbers that have no exponent"
-            }
-            "-R" | "--random-sort" | "--random-source" => "shuf shuffles lines",
-            "-M" | "--month-sort" => "there is no order of month names",
-            "-d" | "--dictionary-order" | "-i" | "--ignore-nonprinting" => {
-                "every character of a key counts"
-            }
-            "--batch-size" | "--compress-program" | "--debug" => "leave it out",
-            _ => return Ok(()),
-        };
-        bail!("sort's {flag} is not supported: {advice}");
-    }
-    Ok(())
+    /// Write temporary files through PROGRAM, and read them through PROGRAM -d
+    #[arg(long, value_name = "PROGRAM", value_hint = ValueHint::CommandName, hide_short_help = true)]
+    pub compress_program: Option<OsString>,
 }

@@ -1,71 +1,32 @@
-//! The main command: flags to a checked configuration, and that to a run.
+//! The main command: arguments to flags, flags to a validated configuration, and that to a run.
 
+pub(super) mod config;
+mod debug;
 pub(super) mod flags;
 mod order_flags;
+mod run;
+pub(super) mod spelling;
+pub(super) mod values;
 
 use std::ffi::OsStr;
-use std::io::{self, IsTerminal};
-use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, bail, ensure};
 
-use self::flags::{CheckWord, IoFlags, SortFlags};
-use super::progress::Bar;
-use super::{NEGATIVE, process, tell, warn};
-use crate::engine::Engine;
-use crate::engine::parallel::Threads;
+use self::config::{Check, Config, Resources, Validated};
+use self::flags::SortFlags;
+pub(super) use self::run::run;
+use super::{NEGATIVE, tell};
 use crate::order::Order;
-use crate::records::fields::{Flags, LineOrder};
+use crate::records::LineEnd;
+use crate::records::fields::Comparison;
 use crate::records::key_spec::Modifiers;
-use crate::records::{Framing, Input, LineEnd, Sources};
-use crate::stream::{Budget, Job};
-use crate::system::{self, Escaped, Output, Quoted, Stage};
+use crate::system::{Escaped, Quoted};
 
-const STDIN: &str = "-";
-
-pub(super) fn run(flags: &SortFlags) -> Result<u8> {
-    let line_end = if flags.io.zero_terminated { LineEnd::Nul } else { LineEnd::Newline };
-    let order = line_order(flags, line_end)?;
-    let inputs = inputs(flags)?;
-    let check = check_mode(&flags.io);
-    ensure!(check.is_none() || inputs.len() == 1, "only one file can be checked at a time");
-
-    let mut output = match &flags.io.output {
-        Some(path) => {
-            process::clean_up_on_signals();
-            Output::create(path)?
-        }
-        None => Output::stdout()?,
-    };
-    let is_typed =
-        inputs.iter().any(|input| input == Path::new(STDIN)) && io::stdin().is_terminal();
-    let silent_in = [(Stage::Reading, is_typed), (Stage::Writing, !output.is_regular_file())];
-    let bar =
-        Bar::new(silent_in.into_iter().filter_map(|(stage, is_silent)| is_silent.then_some(stage)));
-    let header = flags.io.header.unwrap_or(0);
-    let sources = Sources::new(&inputs, Framing::Lines(line_end), header, warn)?;
-    let job = Job {
-        encode: |line: &[u8], key: &mut Vec<u8>| order.encode(line, key),
-        engine: Engine {
-            threads: Threads(flags.resources.parallel),
-            unique: flags.keys.unique,
-            ..Engine::default()
-        },
-        budget: Budget(flags.resources.buffer_size),
-        temporary_folders: &flags.resources.temporary_directory,
-        progress: &bar,
-    };
-
-    let Some(check) = check else {
-        let write = |piece: &[u8]| output.write(piece);
-        if flags.io.merge { job.merge(sources, write) } else { job.sort(sources, write) }?;
-        output.finish()?;
-        return Ok(0);
-    };
-    let Some(disorder) = job.check(sources)? else { return Ok(0) };
-    drop(bar);
-    if check == CheckWord::DiagnoseFirst {
-        let name = Escaped(inputs[0].as_os_str().as_encoded_bytes());
+pub(super) fn main(flags: SortFlags) -> Result<u8> {
+    let config = configure(flags)?;
+    let Some(disorder) = run(&config)? else { return Ok(0) };
+    if config.check == Some(Check::Telling) {
+        let name = Escaped(config.inputs[0].as_os_str().as_encoded_bytes());
         let (shown, cut) = disorder.line.split_at(disorder.line.len().min(1000));
         let more = if cut.is_empty() { "" } else { "..." };
         tell(format_args!(
@@ -77,84 +38,80 @@ pub(super) fn run(flags: &SortFlags) -> Result<u8> {
     Ok(NEGATIVE)
 }
 
-fn check_mode(flags: &IoFlags) -> Option<CheckWord> {
-    let short =
-        [(flags.check_and_tell, CheckWord::DiagnoseFirst), (flags.check_quietly, CheckWord::Quiet)];
-    first_set(short).or(flags.check)
+fn configure(flags: SortFlags) -> Result<Validated> {
+    let comparison = comparison(&flags)?;
+    let SortFlags { files, order, keys, io, resources, .. } = flags;
+    let mut config = Config {
+        comparison,
+        random_source: order.random_source,
+        unique: keys.unique,
+        inputs: io.files0_from.as_deref().map_or(Ok(files), config::listed_inputs)?,
+        header: io.header.unwrap_or(0),
+        merge: io.merge,
+        output: io.output,
+        debug: keys.debug,
+        shows_progress: true,
+        resources: Resources {
+            buffer_size: resources.buffer_size,
+            temporary_folders: resources.temporary_directory,
+            threads: resources.parallel,
+            batch_size: resources.batch_size,
+            compressor: resources.compress_program,
+        },
+        ..Config::default()
+    };
+    let by_word = io.check.and_then(|word| values::by_prefix(&word, Check::WORDS));
+    let by_letter =
+        [io.check_and_tell.then_some(Check::Telling), io.check_quietly.then_some(Check::Quiet)];
+    by_letter.into_iter().flatten().chain(by_word).try_for_each(|check| config.add_check(check))?;
+    config.validate()
 }
 
-fn first_set<T, const N: usize>(flags: [(bool, T); N]) -> Option<T> {
-    flags.into_iter().find_map(|(is_set, meaning)| is_set.then_some(meaning))
-}
-
-fn line_order(
-    SortFlags { order, natural, keys, .. }: &SortFlags,
-    line_end: LineEnd,
-) -> Result<LineOrder> {
-    let flags = Flags {
-        text_order: match order.named.order.map(|row| row.order()) {
-            None | Some(Order::Natural(_)) => natural.order()?,
-            Some(order) => order,
-        },
-        modifiers: Modifiers {
-            kind: order.named.kind,
-            blanks_at_start: keys.ignore_leading_blanks,
-            blanks_at_end: keys.ignore_leading_blanks,
-            ignore_case: keys.ignore_case,
-            reverse: order.reverse,
-        },
+fn comparison(SortFlags { order, natural, keys, io, .. }: &SortFlags) -> Result<Comparison> {
+    let mut modifiers = Modifiers::default();
+    modifiers.add_all(&order.named.letters)?;
+    let letters = [
+        ('b', keys.ignore_leading_blanks),
+        ('d', keys.dictionary_order),
+        ('f', keys.ignore_case),
+        ('i', keys.ignore_nonprinting),
+        ('r', order.reverse),
+    ];
+    for (letter, _) in letters.into_iter().filter(|&(_, is_set)| is_set) {
+        modifiers.add(letter)?;
+    }
+    let mut comparison = Comparison {
+        text_order: order.named.order.map_or_else(Order::default, |row| row.order()),
+        modifiers,
         keys: keys.key.clone(),
         separator: keys.field_separator.as_deref().map(separator).transpose()?,
-        keep_ties: keys.stable || keys.unique,
-        line_end,
+        keep_ties: keys.stable,
+        line_end: if io.zero_terminated { LineEnd::Nul } else { LineEnd::Newline },
+        ..Comparison::default()
     };
 
-    // A flag that would change nothing is more likely a mistake than a wish.
-    let has_text_key = flags.effective_keys().iter().any(|key| key.modifiers.kind.is_none());
-    if let Some((switch, _)) = natural.0.first() {
-        let is_natural = has_text_key && matches!(flags.text_order, Order::Natural(_));
-        ensure!(
-            is_natural,
-            "--{switch} is a switch of the natural order, and nothing is compared in that order"
-        );
+    // A switch that would change nothing is more likely a mistake than a wish.
+    let has_text_key =
+        comparison.effective_keys().any(|key| key.modifiers.order_letter().is_none());
+    for (switch, value) in &natural.0 {
+        let idle = || {
+            anyhow!(
+                "--{switch} is a switch of the natural order, and nothing is compared in that order"
+            )
+        };
+        ensure!(has_text_key, idle());
+        let switched =
+            Order::default().with(switch, value).map(|_| comparison.text_order.with(switch, value));
+        comparison.text_order = switched?.map_err(|_| idle())?;
     }
-    let agrees = order.named.order.zip(order.named.kind).is_none_or(|(one, other)| one == other);
-    ensure!(agrees || has_text_key, "--order and another flag name two different orders");
-    Ok(LineOrder::new(&flags))
+    Ok(comparison)
 }
 
 fn separator(text: &OsStr) -> Result<u8> {
-    // The parser takes the `=` of `-t=` for its own.
-    let is_attached_equals = |argument: std::ffi::OsString| {
-        matches!(argument.as_encoded_bytes(), [b'-', .., b't', b'='])
-    };
     Ok(match text.as_encoded_bytes() {
         [byte] => *byte,
         br"\0" => 0,
         br"\t" => b'\t',
-        [] if std::env::args_os().any(is_attached_equals) => b'=',
         other => bail!("-t takes one byte, or \\t or \\0, but not {}", Quoted::excerpt(other)),
     })
-}
-
-fn inputs(flags: &SortFlags) -> Result<Vec<PathBuf>> {
-    let Some(list) = &flags.io.files0_from else {
-        return Ok(if flags.files.is_empty() { vec![STDIN.into()] } else { flags.files.clone() });
-    };
-    let mut input = Input::open(list, LineEnd::Nul)?;
-    let mut paths = Vec::new();
-    while let [name @ .., 0] = &input.take_lines(1, |_| true)?[..] {
-        let is_usable = !name.is_empty() && (name != STDIN.as_bytes() || list != Path::new(STDIN));
-        match system::os_string(name.to_vec()).filter(|_| is_usable) {
-            Some(path) => paths.push(path.into()),
-            None => bail!(
-                "{}, name {}: {} cannot be read",
-                input.name(),
-                paths.len() + 1,
-                Quoted::excerpt(name)
-            ),
-        }
-    }
-    ensure!(!paths.is_empty(), "{} names no files", input.name());
-    Ok(paths)
 }

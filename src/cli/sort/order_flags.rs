@@ -3,21 +3,21 @@
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 
-use crate::order::{ORDERS, Order, OrderError, Row, SortFlag, Switch};
+use crate::order::{ORDERS, Order, Row, SortFlag, Switch};
 
 /// `--order`, and sort's flags for the orders that it has.
 pub(crate) struct NamedOrders {
     /// The order of keys that have no other.
     pub order: Option<&'static Row>,
-    /// The order that a flag such as `-n` or `--sort` names.
-    pub kind: Option<&'static Row>,
+    /// The key letters of the orders that flags such as `-n` and `--sort` name.
+    pub letters: String,
 }
 
 /// The switches of the natural order that were given, with their values.
 pub(crate) struct NaturalFlags(pub Vec<(&'static str, String)>);
 
-fn sort_flags() -> impl Iterator<Item = (&'static Row, &'static SortFlag)> {
-    ORDERS.iter().filter_map(|row| Some((row, row.sort.as_ref()?)))
+fn sort_flags() -> impl Iterator<Item = &'static SortFlag> {
+    ORDERS.iter().filter_map(|row| row.sort.as_ref())
 }
 
 fn natural_switches() -> impl Iterator<Item = &'static Switch> {
@@ -32,22 +32,22 @@ impl Args for NamedOrders {
             .value_name("NAME")
             .value_parser(PossibleValuesParser::new(names).map(|name| Row::named(&name)))
             .help("How text is compared [default: natural]");
-        let flags = sort_flags().map(|(_, flag)| {
-            Arg::new(flag.long)
-                // `-h` is the help.
-                .short(Some(flag.letter).filter(|&letter| letter != 'h'))
-                .long(flag.long)
-                .action(ArgAction::SetTrue)
-                .group("kind")
-                .help(flag.help)
+        let flags = sort_flags().map(|flag| {
+            let argument = Arg::new(flag.long).long(flag.long).action(ArgAction::SetTrue);
+            match flag.letter {
+                // Alone it is the help, so clap must not know it.
+                'h' => argument.help(format!("{} (-h, unless alone)", flag.help)),
+                letter => {
+                    argument.short(letter).help(flag.help).hide_short_help("gMR".contains(letter))
+                }
+            }
         });
-        let words =
-            sort_flags().map(|(_, flag)| PossibleValue::new(flag.word()).alias(&flag.long[..1]));
+        let words = sort_flags().map(SortFlag::word);
         let word = Arg::new("sort")
             .long("sort")
             .value_name("WORD")
             .value_parser(PossibleValuesParser::new(words))
-            .group("kind")
+            .hide_short_help(true)
             .help("Another spelling of the flags above");
         command.arg(order).args(flags).arg(word)
     }
@@ -60,11 +60,11 @@ impl Args for NamedOrders {
 impl FromArgMatches for NamedOrders {
     fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
         let word = matches.get_one::<String>("sort");
-        let kind = sort_flags().find(|(_, flag)| {
-            matches.get_flag(flag.long) || word.is_some_and(|word| flag.long.starts_with(word))
+        let named = sort_flags().filter(|flag| {
+            matches.get_flag(flag.long) || word.is_some_and(|word| word == flag.word())
         });
         let order = matches.get_one::<Option<&Row>>("order").copied().flatten();
-        Ok(Self { order, kind: kind.map(|(row, _)| row) })
+        Ok(Self { order, letters: named.map(|flag| flag.letter).collect() })
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
@@ -102,11 +102,5 @@ impl FromArgMatches for NaturalFlags {
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
         Self::from_arg_matches(matches).map(|flags| *self = flags)
-    }
-}
-
-impl NaturalFlags {
-    pub fn order(&self) -> Result<Order, OrderError> {
-        self.0.iter().try_fold(Order::default(), |order, (name, value)| order.with(name, value))
     }
 }

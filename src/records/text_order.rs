@@ -1,0 +1,158 @@
+//! The key of one field's text: which bytes count, in which order, and in which direction.
+
+use std::sync::Arc;
+
+use super::collation::Collation;
+use super::key_spec::Modifiers;
+use crate::order::{Conventions, Order, Row, bytes, natural};
+use crate::system::locale::Locale;
+
+/// A clone for each thread, since it owns scratch space. Its keys are free of prefixes.
+#[derive(Clone)]
+pub(crate) struct TextOrder {
+    order: Order,
+    rule: Rule,
+    modifiers: Modifiers,
+    /// What each byte is compared as, if at all.
+    filter: Option<Box<[Option<u8>; 256]>>,
+    filtered: Vec<u8>,
+}
+
+#[derive(Clone)]
+enum Rule {
+    /// The order as it is.
+    Plain,
+    /// The natural order, in which texts such as `a1` and `a01` are then told apart.
+    BreakingTies,
+    /// The order of a key letter, as a locale has it.
+    Local(fn(&Conventions, &[u8], &mut Vec<u8>), Arc<Locale>),
+    /// The order is that of bytes or the random one, and is given the text's collation key.
+    Collated(Arc<Collation>),
+}
+
+/// GNU sort's rules for keys, in a locale of the C library.
+#[derive(Clone)]
+pub(crate) struct LocalRules {
+    pub locale: Arc<Locale>,
+    collation: Option<Arc<Collation>>,
+}
+
+impl LocalRules {
+    pub fn new(locale: Locale) -> Self {
+        Self { collation: locale.collates.then(|| Collation::new().into()), locale: locale.into() }
+    }
+
+    pub fn collates(&self) -> bool {
+        self.collation.is_some()
+    }
+
+    fn rule(&self, order: &Order) -> Rule {
+        let local = |encode| Rule::Local(encode, Arc::clone(&self.locale));
+        match order {
+            Order::Numeric => local(Conventions::numeric),
+            Order::Size => local(Conventions::human),
+            Order::General => local(Conventions::general),
+            Order::Month => local(Conventions::month),
+            Order::Version => Rule::Plain,
+            _ => self.collation.clone().map_or(Rule::Plain, Rule::Collated),
+        }
+    }
+}
+
+impl TextOrder {
+    /// Compares in the order that `modifiers` name, or else in `usual`.
+    pub fn new(
+        usual: &Order,
+        mut modifiers: Modifiers,
+        seed: u64,
+        rules: Option<&LocalRules>,
+    ) -> Self {
+        let named = modifiers.order_letter().and_then(Row::with_letter).map(Row::order);
+        let order = match named.unwrap_or_else(|| usual.clone()) {
+            Order::Natural(natural) if modifiers.ignore_case => {
+                natural.case_sensitive(false).into()
+            }
+            Order::Random(_) => Order::Random(seed),
+            order => order,
+        };
+        let rule = match (&order, rules) {
+            (Order::Natural(_), _) => Rule::BreakingTies,
+            (_, Some(rules)) => rules.rule(&order),
+            (_, None) => Rule::Plain,
+        };
+        // A locale's capitals are part of the filter. Without one, each order knows its own.
+        let folds = rules.is_some() && (modifiers.ignore_case || order == Order::Month);
+        modifiers.ignore_case &= !folds;
+        let filter = (folds || modifiers.dictionary || modifiers.printable).then(|| {
+            let locale = rules.map_or_else(Arc::default, |rules| Arc::clone(&rules.locale));
+            Box::new(std::array::from_fn(|byte| {
+                let counts = match modifiers.dictionary {
+                    true => locale.alphanumeric[byte] || locale.conventions.blanks[byte],
+                    false => locale.printable[byte] || !modifiers.printable,
+                };
+                counts.then_some(if folds { locale.capitals[byte] } else { byte as u8 })
+            }))
+        });
+        Self { order, rule, modifiers, filter, filtered: Vec::new() }
+    }
+
+    /// Whether only the very same bytes have equal keys, because the key ends in them.
+    pub(super) fn ends_in_bytes(&self) -> bool {
+        let has_bytes = matches!(
+            (&self.rule, &self.order),
+            (Rule::BreakingTies, _) | (Rule::Plain, Order::Bytes)
+        );
+        has_bytes && self.filter.is_none() && !self.modifiers.ignore_case
+    }
+
+    /// What is left to compare before those bytes.
+    pub(super) fn before_bytes(self) -> Option<Self> {
+        (self.order != Order::Bytes).then_some(Self { rule: Rule::Plain, ..self })
+    }
+
+    /// The order, if its own key is all there is to this one.
+    pub(super) fn as_plain(&self) -> Option<&Order> {
+        let Modifiers { ignore_case, reverse, .. } = self.modifiers;
+        let is_plain = matches!(self.rule, Rule::Plain) && self.filter.is_none();
+        (is_plain && !ignore_case && !reverse).then_some(&self.order)
+    }
+
+    #[inline]
+    pub fn encode(&mut self, text: &[u8], key: &mut Vec<u8>) {
+        let Self { order, rule, modifiers, filter, filtered } = self;
+        let folds = modifiers.ignore_case && !matches!(rule, Rule::BreakingTies);
+        let text = if folds || filter.is_some() {
+            filtered.clear();
+            match filter {
+                Some(filter) => {
+                    filtered.extend(text.iter().filter_map(|&byte| filter[usize::from(byte)]))
+                }
+                None => filtered.extend_from_slice(text),
+            }
+            if folds {
+                order.fold_case(filtered);
+            }
+            filtered
+        } else {
+            text
+        };
+        order.directed(modifiers.reverse, key, |key| match rule {
+            Rule::Plain => order.encode(text, key),
+            Rule::BreakingTies => {
+                order.encode(text, key);
+                match modifiers.ignore_case {
+                    true => bytes::encode(&natural::without_case(text), key),
+                    false => bytes::encode(text, key),
+                }
+            }
+            Rule::Local(encode, locale) => encode(&locale.conventions, text, key),
+            Rule::Collated(collation) => {
+                let start = key.len();
+                collation.encode(text, key);
+                if !matches!(order, Order::Bytes) {
+                    order.encode(&key.split_off(start), key);
+                }
+            }
+        });
+    }
+}
