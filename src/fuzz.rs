@@ -56,14 +56,13 @@ pub fn lines(data: &[u8]) {
         let job = Job {
             encode: {
                 let mut order = order.clone();
-                move |line: &[u8], key: &mut Vec<u8>| {
-                    let last_resort = order.encode(line, key);
-                    key.extend_from_slice(&line[..last_resort]);
-                }
+                move |line: &[u8], key: &mut Vec<u8>| order.encode(line, key)
             },
             engine: Engine { tuning, unique: settings & 2 == 2, ..Engine::default() },
             budget: Budget(budget),
             temporary_folders: &[],
+            compressor: None,
+            fan_in: None,
             progress: &(),
         };
         job.sort(sources, |piece: &[u8]| Ok(output.extend_from_slice(piece))).ok().map(|()| output)

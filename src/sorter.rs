@@ -1,7 +1,6 @@
 //! Sorting slices in a chosen order.
 
 use std::cmp::Ordering;
-use std::num::NonZeroUsize;
 
 use crate::engine::memory::{self, OutOfMemory};
 use crate::engine::parallel::Threads;
@@ -40,7 +39,7 @@ impl Sorter {
 
     /// Limits the threads of a sort, the calling one included. Zero means one for each core.
     pub fn threads(mut self, threads: usize) -> Self {
-        self.engine.threads = Threads(NonZeroUsize::new(threads));
+        self.engine.threads = Threads::at_most(threads);
         self
     }
 
@@ -159,9 +158,15 @@ impl Sorter {
 
     /// Not generic, so that the engine is compiled once, and here.
     fn run_engine(&self, names: &[&[u8]]) -> Result<Vec<usize>, OutOfMemory> {
-        let encode = |name: &[u8], key: &mut Vec<u8>| match self.reverse {
-            true => self.order.encode_reversed(name, key),
-            false => self.order.encode_with_text(name, key),
+        let encode = |name: &[u8], key: &mut Vec<u8>| {
+            if self.reverse {
+                self.order.encode_reversed(name, key);
+                return 0;
+            }
+            if !matches!(self.order, Order::Bytes) {
+                self.order.encode(name, key);
+            }
+            name.len()
         };
         let mut indices = memory::large_vec(names.len())?;
         self.engine.sort(&Names::new(names), &encode, |piece| {

@@ -12,8 +12,10 @@ const WORDS: &str = "alpha backup build cache chapter data draft export frame lo
 const EXTENSIONS: &str = "csv exr jpg json log parquet png tar.gz txt";
 const LATVIAN: &str =
     "Rīga ābele čūska dziesma ēdiens Ģirts ķirsis ļaudis ņemt šķūnis ūdens žogs attēls līgums";
-const HUNGARIAN: &str =
-    "Győr árvíz csütörtök dzsungel értekezlet fénykép Ödön őszi szerződés ügyfél űrlap zsák";
+const CYRILLIC: &str =
+    "Глава Москва отчёт договор Фотография черновик район счёт Письмо том запись урок план ёлка";
+const RARE_CJK: &str = "𠀀𠀁 𠮷野 𡈽𡌛 𢌞𣘺 𤭖𥔎 𦰩𧚄 𨦇𩸽 𪚲𠂉 𠂢𠂤 𠆢𠈓 𠌫𠎁 𠍱𠏹";
+const STREETS: &str = "Mill Station Church Park Harbour Bridge Orchard Quarry Meadow Kiln";
 const CHINESE: &str =
     "北京 上海 会议记录 照片 合同 报告 第三季度 草稿 备份 发票 项目计划 音乐 下载 文档";
 
@@ -40,9 +42,14 @@ pub fn lines(name: &str, count: usize) -> Vec<String> {
         let numbers = index::sample(&mut random.0, 20 * count, count);
         return numbers.iter().map(|number| format!("shortestpath{number}.in")).collect();
     }
+    if name == "stairs" {
+        return shuffled((0..count).map(|len| "a".repeat(len) + "b").collect());
+    }
     let words = list(match name {
         "latvian" => LATVIAN,
-        "hungarian" => HUNGARIAN,
+        "cyrillic" => CYRILLIC,
+        "rare-cjk" => RARE_CJK,
+        "addresses" => STREETS,
         "chinese" => CHINESE,
         _ => WORDS,
     });
@@ -77,6 +84,26 @@ pub fn lines(name: &str, count: usize) -> Vec<String> {
             let first = digits.find(|digit| digit != '0').unwrap_or(digits.len() - 1);
             format!("t{}.in", &digits[first..])
         }
+        "photos" => format!(
+            "IMG_{}{:02}{:02}_{:02}{:02}{:02} ({}).jpg",
+            2015 + r.below(11),
+            1 + r.below(12),
+            1 + r.below(28),
+            r.below(24),
+            r.below(60),
+            r.below(60),
+            1 + r.below(12),
+        ),
+        "addresses" => {
+            format!("{} Road {}, flat {}", r.pick(&words), 1 + r.below(2000), 1 + r.below(150))
+        }
+        "marks" => format!("и{} {}", "\u{323}\u{301}".repeat(1500), r.below(1_000_000)),
+        "spaced-log" => {
+            let start = format!("level=info id={} message=", r.below(1_000_000_000));
+            format!("{start:x<1000}\n")
+        }
+        "huge-lines" => (0..1 << 16).map(|_| format!("{:016x}", r.below(u64::MAX))).collect(),
+        "long-prefix" => format!("{}{}", "very/long/".repeat(1000), r.below(1_000_000_000)),
         "bed" => {
             let chromosome = match r.below(24) {
                 0 => "X".to_owned(),

@@ -35,7 +35,7 @@ pub fn run() -> Result<()> {
             "{name} came out unsorted"
         );
         let seconds = race(
-            3,
+            1,
             [
                 &|| sort_copy(&many, |names| Sorter::default().threads(1).sort(names)),
                 &|| sort_copy(&many, |names| names.sort_unstable_by(|a, b| natord::compare(a, b))),

@@ -1,6 +1,7 @@
 //! Sorting lines. Each section checks digitsort's output before it times anything.
 
 use std::hash::{BuildHasher, RandomState};
+use std::process::Command;
 use std::time::Duration;
 use std::{env, fs};
 
@@ -71,46 +72,101 @@ impl Bench {
     }
 
     pub fn pipes(&mut self) -> Result<()> {
-        for name in WORKLOADS {
-            let file = self.input(name, LINES)?;
-            let piped = |middle: &str| format!("sh -c \"cat '{file}' | {middle} cat\"");
-            let [ours, gnu, floor] = time([
-                piped(&format!("'{DIGITSORT}' |")),
-                piped(&format!("'{}' -V |", self.gnu_sort)),
-                piped(""),
-            ])?;
-            report(name, ours, "sort -V", gnu);
-            report(name, ours, "cat into a pipe", floor);
+        let file = self.input("paths", LINES)?;
+        let piped = |middle: &str| format!("sh -c \"cat '{file}' | {middle} cat\"");
+        let [ours, gnu, floor] = time([
+            piped(&format!("'{DIGITSORT}' |")),
+            piped(&format!("'{}' -V |", self.gnu_sort)),
+            piped(""),
+        ])?;
+        report("paths", ours, "sort -V", gnu);
+        report("paths", ours, "cat into a pipe", floor);
+        Ok(())
+    }
+
+    pub fn listings(&mut self) -> Result<()> {
+        let shuffled = |text: Vec<u8>| {
+            let mut lines = inputs::shuffled(text.to_str_lossy().lines().map(Into::into).collect());
+            lines.truncate(LINES);
+            println!("{} lines", lines.len());
+            lines.join("\n")
+        };
+        let file = self.save(shuffled(Command::new("find").arg("/usr").output()?.stdout))?;
+        self.natural("find /usr", &file)?;
+        self.same_as_gnu("find /usr, bytes", ["--order bytes", ""], &file)?;
+        match env::var_os("DIGITSORT_LISTING") {
+            Some(path) => self.natural("a real listing", &self.save(shuffled(fs::read(path)?))?)?,
+            None => println!("DIGITSORT_LISTING names no larger listing"),
         }
         Ok(())
     }
 
-    pub fn listing(&mut self) -> Result<()> {
-        let found = std::process::Command::new("find").arg("/usr").output()?.stdout;
-        let lines = inputs::shuffled(found.to_str_lossy().lines().map(str::to_owned).collect());
-        println!("{} lines", lines.len());
-        self.natural("find /usr, shuffled", &self.save(lines.join("\n"))?)
+    pub fn names(&mut self) -> Result<()> {
+        for name in ["photos", "addresses"] {
+            self.natural(name, &self.input(name, LINES)?)?;
+        }
+        Ok(())
+    }
+
+    /// One order, as each program spells it.
+    fn same_as_gnu(&self, label: &str, [ours, gnu]: [&str; 2], file: &str) -> Result<f64> {
+        let commands = [Self::ours(ours, file), self.gnu(gnu, file)];
+        check_same(&commands[0], &commands[1])?;
+        let [ours, gnu] = time(commands)?;
+        Ok(report(label, ours, "sort", gnu))
+    }
+
+    /// `-c` on a sorted file, and `-m` on four.
+    pub fn sorted(&mut self) -> Result<()> {
+        for (name, flags) in [("integers", ["-n", "-n"]), ("paths", ["--order bytes", ""])] {
+            let file = self.input(name, LINES)?;
+            let sorted = output_of(&Self::ours(flags[0], &file))?;
+            fs::write(&file, &sorted)?;
+            let [ours, gnu] = flags.map(|flags| format!("{flags} -c"));
+            self.same_as_gnu(&ours, [&ours, &gnu], &file)?;
+
+            let parts = ["a", "b", "c", "d"].map(|name| self.path(name));
+            let mut texts = [const { Vec::new() }; 4];
+            let hasher = RandomState::new();
+            for line in sorted.lines_with_terminator() {
+                texts[hasher.hash_one(line) as usize % parts.len()].extend(line);
+            }
+            parts.iter().zip(texts).try_for_each(|(part, text)| fs::write(part, text))?;
+            let [last, others @ ..] = &parts;
+            let [ours, gnu] = flags.map(|flags| format!("{flags} -m '{}'", others.join("' '")));
+            self.same_as_gnu(&format!("{} -m", flags[0]), [&ours, &gnu], last)?;
+        }
+        Ok(())
+    }
+
+    /// Shapes that are hard on time or memory, of about 100 MB each.
+    pub fn hard(&mut self) -> Result<()> {
+        let shapes = [
+            ("spaced-log", 90_000),
+            ("huge-lines", 100),
+            ("long-prefix", 10_000),
+            ("stairs", 14_000),
+        ];
+        for (name, count) in shapes {
+            let file = self.input(name, count)?;
+            self.same_as_gnu(&format!("{name}, -n"), ["-n", "-n"], &file)?;
+            self.same_as_gnu(&format!("{name}, bytes"), ["--order bytes", ""], &file)?;
+        }
+        Ok(())
     }
 
     pub fn fields(&mut self) -> Result<()> {
         let file = self.input("bed", LINES)?;
-        let commands = [Self::ours("-k1,1V -k2,2n", &file), self.gnu("-k1,1V -k2,2n", &file)];
-        check_same(&commands[0], &commands[1])?;
-        let [ours, gnu] = time(commands)?;
-        self.bars.push(("BED table".to_owned(), report("BED table", ours, "sort", gnu)));
+        let ratio = self.same_as_gnu("BED table", ["-k1,1V -k2,2n"; 2], &file)?;
+        self.bars.push(("BED table".to_owned(), ratio));
         Ok(())
     }
 
     pub fn unicode(&mut self) -> Result<()> {
-        for name in ["latvian", "hungarian", "chinese"] {
+        for name in ["cyrillic", "chinese", "latvian", "rare-cjk"] {
             self.natural(name, &self.input(name, LINES)?)?;
         }
-        let (plain, accented) = (self.input("paths", LINES)?, self.path("accented"));
-        fs::write(&accented, ["/srv/archive/árvíz 1.txt\n".into(), fs::read(&plain)?].concat())?;
-        check_natural(&accented)?;
-        let [accented, plain] = time([Self::ours("", &accented), Self::ours("", &plain)])?;
-        report("paths, one accented line", accented, "with none", plain);
-        Ok(())
+        self.natural("combining marks", &self.input("marks", 3000)?)
     }
 
     pub fn sizes(&mut self) -> Result<()> {
@@ -118,59 +174,33 @@ impl Bench {
         check_natural(&file)?;
         let [ours, gnu] = time([Self::ours("", &file), self.gnu("-V", &file)])?;
         report("10 lines", ours, "sort -V", gnu);
+        let small = self.path("small");
+        fs::rename(self.input("paths", LINES)?, &small)?;
+        let large = self.input("paths", 5 * LINES)?;
+        check_natural(&large)?;
+        let [small, whole] = time([Self::ours("", &small), Self::ours("", &large)])?;
+        report("paths", small, "5 times as many", whole);
+
+        let spilling = Self::ours("-S 50M", &large);
+        check_same(&spilling, &Self::ours("", &large))?;
+        let [ours, gnu] = time([spilling, self.gnu("-V -S 50M", &large)])?;
+        let label = "500 MB in 50 MB";
+        self.bars.push((label.to_owned(), report(label, ours, "sort -V -S 50M", gnu)));
+        Ok(())
+    }
+
+    /// uutils' order differs in small ways, so its output is not compared.
+    pub fn uutils(&mut self) -> Result<()> {
+        let program = env::var("DIGITSORT_UUTILS_SORT").unwrap_or_else(|_| "uu-sort".to_owned());
+        let Ok(version) = output_of(&format!("'{program}' --version")) else {
+            println!("{program} is not installed");
+            return Ok(());
+        };
+        println!("{}", version.trim_ascii().as_bstr());
         for name in WORKLOADS {
-            let small = self.path("small");
-            fs::rename(self.input(name, LINES)?, &small)?;
-            let large = self.input(name, 10 * LINES)?;
-            check_natural(&large)?;
-            let [small, large] = time([Self::ours("", &small), Self::ours("", &large)])?;
-            report(name, small, "10 times as many", large);
-        }
-        Ok(())
-    }
-
-    /// GNU sort takes minutes here, so it runs once.
-    pub fn spill(&mut self) -> Result<()> {
-        let file = self.input("paths", 10 * LINES)?;
-        let piped = format!("sh -c \"cat '{file}' | '{DIGITSORT}' -S 100M\"");
-        let commands = [Self::ours("-S 100M", &file), piped];
-        commands.iter().try_for_each(|command| check_same(command, &Self::ours("", &file)))?;
-        let [from_file, from_pipe] = time(commands)?;
-        let gnu = measure::once(&words(&self.gnu("-V -S 100M", &file)))?;
-        self.bars.push((
-            "1 GB in 100 MB".to_owned(),
-            report("1 GB, -S 100M, a file", from_file, "sort -V -S 100M", gnu),
-        ));
-        report("1 GB, -S 100M, a pipe", from_pipe, "sort -V -S 100M", gnu);
-        Ok(())
-    }
-
-    /// These are slow or differ in small ways, so each runs once, and its output is not compared.
-    pub fn others(&mut self) -> Result<()> {
-        let program =
-            |variable, usual: &str| env::var(variable).unwrap_or_else(|_| usual.to_owned());
-        let peers = [
-            ("uutils sort -V", program("DIGITSORT_UUTILS_SORT", "uu-sort"), "-V"),
-            ("natsort", program("DIGITSORT_NATSORT", "natsort"), ""),
-        ];
-        for (peer, program, flags) in peers {
-            let Ok(version) = output_of(&format!("'{program}' --version")) else {
-                println!("{peer} is not installed");
-                continue;
-            };
-            println!("{}", version.trim_ascii().as_bstr());
-            for name in WORKLOADS {
-                let file = self.input(name, LINES)?;
-                let [ours] = time([Self::ours("", &file)])?;
-                report(
-                    name,
-                    ours,
-                    peer,
-                    measure::once(&words(&format!(
-                        "sh -c \"exec '{program}' {flags} < '{file}'\""
-                    )))?,
-                );
-            }
+            let file = self.input(name, LINES)?;
+            let [ours, peer] = time([Self::ours("", &file), format!("'{program}' -V '{file}'")])?;
+            report(name, ours, "uutils sort -V", peer);
         }
         Ok(())
     }

@@ -29,20 +29,22 @@ use bench::Bench;
 type Section = fn(&mut Bench) -> anyhow::Result<()>;
 
 #[cfg(unix)]
-const SECTIONS: [(&str, Section); 13] = [
+const SECTIONS: [(&str, Section); 15] = [
     ("lines", Bench::lines),
     ("pipes", Bench::pipes),
-    ("listing", Bench::listing),
+    ("listings", Bench::listings),
+    ("names", Bench::names),
     ("fields", Bench::fields),
     ("unicode", Bench::unicode),
     ("sizes", Bench::sizes),
-    ("spill", Bench::spill),
+    ("sorted", Bench::sorted),
+    ("hard", Bench::hard),
     ("as-sort", as_sort::run),
     ("tables", tables::run),
     ("chains", chains::run),
     ("folders", folders::run),
     ("library", |_| library::run()),
-    ("others", Bench::others),
+    ("uutils", Bench::uutils),
 ];
 
 #[cfg(unix)]

@@ -59,16 +59,21 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 }
 
 /// The median cost of each command. They take turns, so that a slow spell of the machine hits them
-/// all. In its turn a quick command is warmed up, and then run back to back.
+/// all. In its turn a quick command is warmed up, and then run back to back. A slow one
+/// outlasts such spells, and runs once.
 pub fn side_by_side(commands: &[Vec<String>]) -> Result<Vec<Cost>> {
     const ROUNDS: usize = 3;
-    const TURN_SECONDS: f64 = 1.0;
-    let mut runs = vec![Vec::new(); commands.len()];
+    const TURN_SECONDS: f64 = 0.5;
+    const SLOW_SECONDS: f64 = 3.0;
+    let mut runs = vec![Vec::<Cost>::new(); commands.len()];
     for _ in 0..ROUNDS {
         for (command, runs) in commands.iter().zip(&mut runs) {
+            if runs.first().is_some_and(|run| run.seconds > SLOW_SECONDS) {
+                continue;
+            }
             let start = Instant::now();
             let first = once(command)?;
-            if first.seconds > TURN_SECONDS {
+            if first.seconds > 2.0 * TURN_SECONDS {
                 runs.push(first);
                 continue;
             }

@@ -1,18 +1,15 @@
 //! Many keys in one buffer.
 
+use std::ops::Range;
+
+use super::lines::Encode;
+
 /// This many bytes can be read at any place in a key, its end included.
-pub(super) const PADDING: usize = 32;
+pub(super) const PADDING: usize = 64;
 
 pub(super) trait KeyTable {
     fn count(&self) -> usize;
     fn key(&self, index: usize) -> PaddedKey<'_>;
-}
-
-#[derive(Default)]
-pub(super) struct Keys {
-    bytes: Vec<u8>,
-    /// Where each key starts, and then where the last one ends.
-    bounds: Vec<usize>,
 }
 
 /// A key, with the bytes that happen to follow it: a fixed-size read is faster than an exact one.
@@ -41,22 +38,35 @@ impl<'a> PaddedKey<'a> {
     }
 }
 
+#[derive(Default)]
+pub(super) struct Keys {
+    bytes: Vec<u8>,
+    /// Where each key starts, and then where the last one ends.
+    bounds: Vec<usize>,
+}
+
 impl Keys {
-    /// Replaces the keys by those of `items`.
+    /// Replaces the keys by those that `append` makes of `items`.
     #[inline]
     pub fn fill<T>(
         &mut self,
-        items: impl IntoIterator<Item = T>,
-        mut encode: impl FnMut(T, &mut Vec<u8>),
+        items: impl ExactSizeIterator<Item = T>,
+        mut append: impl FnMut(T, &mut Vec<u8>),
     ) {
         self.bytes.clear();
         self.bounds.clear();
         self.bounds.push(0);
-        for item in items {
-            encode(item, &mut self.bytes);
-            self.bounds.push(self.bytes.len());
-        }
+        self.bounds.extend(items.map(|item| {
+            append(item, &mut self.bytes);
+            self.bytes.len()
+        }));
         self.bytes.extend_from_slice(&[0; PADDING]);
+    }
+
+    #[inline]
+    pub fn iter(&self) -> impl Iterator<Item = PaddedKey<'_>> {
+        let key = |&[start, end]: &[usize; 2]| PaddedKey::new(&self.bytes[start..], end - start);
+        self.bounds.array_windows().map(key)
     }
 }
 
@@ -70,5 +80,27 @@ impl KeyTable for Keys {
     fn key(&self, index: usize) -> PaddedKey<'_> {
         let (end, start) = (self.bounds[index + 1], self.bounds[index]);
         PaddedKey::new(&self.bytes[start..], end - start)
+    }
+}
+
+/// Appends the part in `window` of a line's whole key, which must reach the window's start.
+#[inline(always)]
+pub(super) fn append_window(
+    encode: &mut impl Encode,
+    line: &[u8],
+    window: Range<usize>,
+    keys: &mut Vec<u8>,
+) {
+    let start = keys.len();
+    let tail = &line[..encode(line, keys)];
+    let len = keys.len() - start;
+    if window.start > 0 {
+        keys.drain(start..start + window.start.min(len));
+    }
+    if len >= window.end {
+        keys.truncate(start + window.len());
+    } else if !tail.is_empty() {
+        let wanted = window.start.saturating_sub(len)..tail.len().min(window.end - len);
+        keys.extend_from_slice(&tail[wanted]);
     }
 }

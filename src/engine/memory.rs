@@ -4,7 +4,7 @@
 
 use std::alloc::{Layout, handle_alloc_error};
 use std::mem::MaybeUninit;
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
 use memmap2::MmapMut;
 
@@ -112,16 +112,22 @@ impl DerefMut for Buffer {
 }
 
 /// Starts to load the start, middle and end of `items` into the cache.
-#[inline]
+#[inline(always)]
 pub(crate) fn prefetch<T>(items: &[T]) {
+    prefetch_range(items, 0..items.len());
+}
+
+/// The same for a part of them. A range that is out of bounds does no harm.
+#[inline(always)]
+pub(crate) fn prefetch_range<T>(items: &[T], range: Range<usize>) {
     #[cfg(target_arch = "x86_64")]
-    for address in [0, items.len() / 2, items.len()].map(|at| items[at..].as_ptr()) {
+    for index in [range.start, (range.start + range.end) / 2, range.end] {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and it never faults.
-        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(items.as_ptr().wrapping_add(index).cast()) };
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = items;
+    let _ = (items, range);
 }
 
 /// Moves `items[sources[i]]` to `items[i]`. Following cycles in place would be safe code, but each

@@ -1,62 +1,54 @@
 //! Keys to sorted lines. The engine is a stable sort by byte keys, and knows no order.
 //!
-//! Memory is far slower than a core's own cache, so a large input is sorted in three steps:
+//! Memory is far slower than a core's own cache, so a large input is sorted in steps:
 //!
 //! 1. [`splitters`]: sampled keys cut the key space into buckets that fit the cache.
 //! 2. [`partition`]: each line is encoded and filed under its bucket, with the *head* of its key:
 //!    the first bytes after those that the whole bucket shares. The rest of the key is dropped.
-//! 3. [`bucket`]: each bucket is sorted by heads, and written as soon as its turn comes. Only lines
-//!    whose heads tie are encoded again.
+//! 3. [`bucket`]: each bucket is sorted by heads, and written as soon as its turn comes.
+//! 4. [`ties`]: only lines whose heads tie are encoded again.
+//!
+//! So it takes one small entry a line, and a few megabytes a thread, whatever the keys are.
 
 mod bucket;
+mod entries;
 mod keys;
+mod lines;
 pub(crate) mod memory;
 mod names;
 pub(crate) mod parallel;
 mod partition;
+mod search_tree;
 mod splitters;
 #[cfg(test)]
 pub(crate) mod tests;
+mod ties;
 mod trie;
 mod word_sort;
 
-use std::ops::Range;
-
 use bucket::BucketSorter;
+use entries::{WORD, head_bytes};
+pub(crate) use lines::{Encode, LineId, Lines};
 use memory::OutOfMemory;
 pub(crate) use names::Names;
 use parallel::Threads;
 use partition::Partition;
-use splitters::Splitters;
-
-/// Names one line. Ids rise with the lines' places in the input.
-pub(crate) type LineId = u64;
-
-/// What is sorted.
-pub(crate) trait Lines: Sync {
-    /// What the sorted result is made of.
-    type Output: Send;
-
-    fn count(&self) -> usize;
-    fn bytes(&self) -> usize;
-    fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId>;
-    fn get(&self, id: LineId) -> &[u8];
-    fn append(&self, ids: &[LineId], output: &mut Vec<Self::Output>);
-}
-
-/// Appends the key of a line. Each thread works with a clone, so it may own scratch space.
-pub(crate) trait Encode: FnMut(&[u8], &mut Vec<u8>) + Clone + Sync {}
-
-impl<F: FnMut(&[u8], &mut Vec<u8>) + Clone + Sync> Encode for F {}
+use splitters::{Sampling, Splitters};
+use ties::TieBreaker;
 
 /// Sizes of work. They are parameters so that tiny tests reach the paths of large inputs.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Tuning {
+    /// A bucket's entries and text should fit a core's second cache, and so should a block's.
     pub bucket_lines: usize,
     pub bucket_bytes: usize,
     pub block_lines: usize,
     /// A splitter is cut to this many bytes.
     pub splitter_bytes: usize,
+    /// What the keys of a group of tied lines may take.
+    pub tie_bytes: usize,
+    /// The most that is kept for a line. At least [`Engine::LEAST_ENTRY`] is.
+    pub entry_bytes: usize,
 }
 
 impl Default for Tuning {
@@ -65,7 +57,9 @@ impl Default for Tuning {
             bucket_lines: 4000,
             bucket_bytes: 1 << 18,
             block_lines: 1 << 13,
-            splitter_bytes: 2048,
+            splitter_bytes: 1024,
+            tie_bytes: 1 << 19,
+            entry_bytes: 48,
         }
     }
 }
@@ -79,8 +73,7 @@ pub(crate) struct Engine {
 }
 
 impl Engine {
-    /// The memory that a sort takes for each line.
-    pub const BYTES_PER_LINE: usize = size_of::<partition::Entry>();
+    pub const LEAST_ENTRY: usize = Partition::WORDS[0] * WORD;
 
     /// Every block has a table of its buckets, so the product of these two bounds that memory.
     const MAX_BUCKETS: usize = 8192;
@@ -94,29 +87,67 @@ impl Engine {
         &self,
         lines: &L,
         encode: &impl Encode,
-        mut emit: impl FnMut(&[L::Output]) -> Result<(), E> + Send,
+        mut emit: impl FnMut(&mut L::Piece) -> Result<(), E> + Send,
     ) -> Result<(), E> {
-        let Tuning { bucket_lines, bucket_bytes, block_lines, splitter_bytes } = self.tuning;
+        let Tuning { bucket_lines, bucket_bytes, tie_bytes, .. } = self.tuning;
         let buckets = (lines.count() / bucket_lines).max(lines.bytes() / bucket_bytes);
-        let new_sorter = || BucketSorter::new(lines, encode, self.unique);
-        if buckets < 2 {
-            let mut output = Vec::new();
-            new_sorter().sort_all(&mut output);
-            return emit(&output);
+        let new_sorter = || {
+            BucketSorter::new(lines, TieBreaker::new(lines, encode.clone(), self.unique, tie_bytes))
+        };
+        if buckets.min(lines.count()) < 2 {
+            let mut piece = L::Piece::default();
+            new_sorter().sort_all(&mut piece);
+            return emit(&mut piece);
         }
 
         let threads = self.threads.count().min(buckets / 2);
-        let buckets = Self::FEW_BUCKETS.clamp(buckets, 8 * buckets).min(Self::MAX_BUCKETS);
-        let splitters = Splitters::sample(lines, encode, buckets, splitter_bytes);
-        let blocks = (lines.count() / block_lines).max(4 * threads).min(Self::MAX_BLOCKS);
-        let partition = Partition::new(lines, encode, &splitters, blocks, threads)?;
-        let jobs = partition.jobs(&splitters, self.unique);
-        parallel::in_order(
+        let partition = self.partition(lines, encode, self.sampling(buckets), threads)?;
+        parallel::in_turn(
             threads,
-            &jobs,
+            &partition.jobs(self.unique),
             new_sorter,
-            |sorter, job, output| sorter.sort_job(&partition, job, output),
+            |sorter, job, piece| sorter.sort_job(&partition, job, piece),
             emit,
         )
+    }
+
+    fn sampling(&self, buckets: usize) -> Sampling {
+        let buckets = Self::FEW_BUCKETS.clamp(buckets, 8 * buckets).min(Self::MAX_BUCKETS);
+        Sampling { buckets, key_bytes: self.tuning.splitter_bytes, seed: 0 }
+    }
+
+    /// Sorting a bucket takes about 150 bytes for each of its lines. So if the sample has let one
+    /// grow too large, all is done again with another: a bad sample costs time, and never memory.
+    fn partition(
+        &self,
+        lines: &impl Lines,
+        encode: &impl Encode,
+        mut sampling: Sampling,
+        threads: usize,
+    ) -> Result<Partition, OutOfMemory> {
+        // Keys that share more than a splitter holds must stay together, but their lines are long.
+        let most_lines = (8 * lines.count().div_ceil(sampling.buckets))
+            .max(lines.bytes() / self.tuning.splitter_bytes);
+        let blocks =
+            (lines.count() / self.tuning.block_lines).max(4 * threads).min(Self::MAX_BLOCKS);
+        loop {
+            let splitters = Splitters::sample(lines, encode, sampling);
+            let words = self.entry_words(splitters.telling_bytes);
+            let partition = Partition::new(lines, encode, splitters, words, blocks, threads)?;
+            if partition.largest_bucket() <= most_lines {
+                return Ok(partition);
+            }
+            sampling.seed += 1;
+            sampling.key_bytes = sampling.key_bytes.saturating_mul(2).min(usize::MAX / 2);
+        }
+    }
+
+    /// The smallest entry that holds `wanted` bytes of a key, or else the largest that is allowed.
+    fn entry_words(&self, wanted: usize) -> usize {
+        let is_followed = |&[words, larger]: &[usize; 2]| {
+            head_bytes(words) < wanted && larger * WORD <= self.tuning.entry_bytes
+        };
+        Partition::WORDS
+            [Partition::WORDS.array_windows().take_while(|pair| is_followed(pair)).count()]
     }
 }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{LineId, Lines, memory};
+use super::lines::{LineId, Lines};
+use super::memory::prefetch;
 
 /// It sorts to their indices.
 pub(crate) struct Names<'a> {
@@ -17,7 +18,7 @@ impl<'a> Names<'a> {
 }
 
 impl Lines for Names<'_> {
-    type Output = usize;
+    type Piece = Vec<usize>;
 
     fn count(&self) -> usize {
         self.names.len()
@@ -29,7 +30,7 @@ impl Lines for Names<'_> {
 
     fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId> {
         // The names may lie anywhere in memory, and are about to be read.
-        indices.map(|index| index as LineId).inspect(|&id| memory::prefetch(self.get(id)))
+        indices.map(|index| index as LineId).inspect(|&id| prefetch(self.get(id)))
     }
 
     #[inline]
@@ -37,7 +38,8 @@ impl Lines for Names<'_> {
         self.names[id as usize]
     }
 
-    fn append(&self, ids: &[LineId], output: &mut Vec<usize>) {
-        output.extend(ids.iter().map(|&id| id as usize));
+    fn pack(&self, ids: &[LineId], piece: &mut Vec<usize>) {
+        piece.clear();
+        piece.extend(ids.iter().map(|&id| id as usize));
     }
 }

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use std::panic::resume_unwind;
-use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 /// The most threads to use. The default is one for each core.
@@ -16,11 +17,24 @@ impl Threads {
     /// Memory's speed is used up long before this many.
     const MAX: usize = 64;
 
+    pub const ONE: Self = Self::at_most(1);
+
+    /// Zero means one for each core.
+    pub const fn at_most(count: usize) -> Self {
+        Self(NonZeroUsize::new(count))
+    }
+
     /// Asking for the cores reads several files, so small inputs should not call this.
     pub fn count(self) -> usize {
-        static CORES: LazyLock<usize> =
-            LazyLock::new(|| thread::available_parallelism().map_or(1, NonZeroUsize::get));
-        self.0.map_or_else(|| *CORES, NonZeroUsize::get).min(Self::MAX)
+        // Not a lock, which a fork could leave taken for ever.
+        static CORES: AtomicUsize = AtomicUsize::new(0);
+        let cores = || {
+            if CORES.load(Relaxed) == 0 {
+                CORES.store(thread::available_parallelism().map_or(1, NonZeroUsize::get), Relaxed);
+            }
+            CORES.load(Relaxed)
+        };
+        self.0.map_or_else(cores, NonZeroUsize::get).min(Self::MAX)
     }
 }
 
@@ -77,14 +91,30 @@ pub(crate) fn map_with<T, S, R: Send>(
     std::mem::take(&mut *lock(&results)).into_values().collect()
 }
 
-/// Runs `work` on each job, and `emit` on the outputs in the jobs' order, until it fails. Whoever
-/// finishes the output that is due emits it, while the others work on, a bounded way ahead.
+/// [`in_turn`], for outputs that are lists. Each starts empty.
 pub(crate) fn in_order<J: Sync, S, T: Send, E: Send>(
     threads: usize,
     jobs: &[J],
     new_state: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, &J, &mut Vec<T>) + Sync,
-    emit: impl FnMut(&[T]) -> Result<(), E> + Send,
+    mut emit: impl FnMut(&[T]) -> Result<(), E> + Send,
+) -> Result<(), E> {
+    in_turn(threads, jobs, new_state, work, |output| {
+        let result = emit(output);
+        output.clear();
+        result
+    })
+}
+
+/// Runs `work` on each job, and `emit` on the outputs in the jobs' order, until it fails. Whoever
+/// finishes the output that is due emits it, while the others work on, a bounded way ahead.
+/// An output is used again, so `work` must replace what it holds.
+pub(crate) fn in_turn<J: Sync, S, T: Default + Send, E: Send>(
+    threads: usize,
+    jobs: &[J],
+    new_state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, &J, &mut T) + Sync,
+    emit: impl FnMut(&mut T) -> Result<(), E> + Send,
 ) -> Result<(), E> {
     let threads = threads.min(jobs.len());
     let pipeline =
@@ -111,8 +141,8 @@ struct Pipeline<T, E> {
 struct Queue<T, E> {
     claimed: usize,
     emitted: usize,
-    finished: BTreeMap<usize, Vec<T>>,
-    spare: Vec<Vec<T>>,
+    finished: BTreeMap<usize, T>,
+    spare: Vec<T>,
     stopped: bool,
     error: Option<E>,
 }
@@ -130,9 +160,9 @@ impl<T, E> Queue<T, E> {
     }
 }
 
-impl<T, E> Pipeline<T, E> {
-    /// The next job, and an empty buffer for its output.
-    fn claim(&self, jobs: usize) -> Option<(usize, Vec<T>)> {
+impl<T: Default, E> Pipeline<T, E> {
+    /// The next job, and a place for its output.
+    fn claim(&self, jobs: usize) -> Option<(usize, T)> {
         let is_over = |queue: &Queue<T, E>| queue.stopped || queue.claimed == jobs;
         let must_wait =
             |queue: &mut Queue<T, E>| !is_over(queue) && queue.claimed >= queue.emitted + self.lead;
@@ -144,7 +174,7 @@ impl<T, E> Pipeline<T, E> {
         Some((queue.claimed - 1, queue.spare.pop().unwrap_or_default()))
     }
 
-    fn deliver(&self, index: usize, output: Vec<T>, emit: impl Fn(&[T]) -> Result<(), E>) {
+    fn deliver(&self, index: usize, output: T, emit: impl Fn(&mut T) -> Result<(), E>) {
         let mut queue = lock(&self.queue);
         queue.finished.insert(index, output);
         // While one thread emits, the output that is due is in its hands, so no other can start.
@@ -153,8 +183,7 @@ impl<T, E> Pipeline<T, E> {
             && let Some(mut output) = queue.finished.remove(&due)
         {
             drop(queue);
-            let result = emit(&output);
-            output.clear();
+            let result = emit(&mut output);
             queue = lock(&self.queue);
             queue.spare.push(output);
             queue.emitted += 1;

@@ -3,61 +3,31 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use bytemuck::{Pod, Zeroable};
-
-use super::keys::{KeyTable, Keys, PaddedKey};
+use super::entries::{self, Entries, Entry, WORD};
+use super::keys::{Keys, append_window};
+use super::lines::{Encode, LineId, Lines};
 use super::memory::{Buffer, OutOfMemory};
+use super::parallel;
 use super::splitters::Splitters;
-use super::trie::BATCH;
-use super::{Encode, LineId, Lines, parallel};
 
-/// All that the engine keeps for a line.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Entry {
-    /// The head, and last its length.
-    head: [u8; Entry::HEAD_BYTES + 1],
-    pub id: LineId,
-}
-
-impl Entry {
-    pub const HEAD_BYTES: usize = 23;
-
-    /// Fills the entry in place: to build it elsewhere and copy it would stall on the length byte.
-    #[inline]
-    fn set(&mut self, id: LineId, key: PaddedKey, depth: usize) {
-        *self = Self { head: key.chunk(depth), id };
-        self.head[Self::HEAD_BYTES] = (key.len - depth).min(Self::HEAD_BYTES) as u8;
-    }
-
-    #[inline]
-    fn head_len(&self) -> usize {
-        self.head[Self::HEAD_BYTES].into()
-    }
-
-    /// Whether the key may go on after the head.
-    pub fn is_cut(&self) -> bool {
-        self.head_len() == Self::HEAD_BYTES
-    }
-}
-
-impl KeyTable for [Entry] {
-    #[inline]
-    fn count(&self) -> usize {
-        self.len()
-    }
-
-    #[inline]
-    fn key(&self, index: usize) -> PaddedKey<'_> {
-        PaddedKey::new(bytemuck::bytes_of(&self[index]), self[index].head_len())
-    }
-}
+/// Keys that are made at once: few enough to stay in the first cache, and enough that the stores of
+/// one have landed when it is read.
+const BATCH: usize = 64;
 
 pub(super) struct Partition {
     /// The blocks in any order, and within a block, bucket after bucket.
     entries: Buffer,
-    /// For each block, where each of its buckets starts in `entries`, and where the last ends.
-    bounds: Vec<Vec<usize>>,
+    /// The size of an entry.
+    pub words: usize,
+    blocks: Vec<FiledBlock>,
+    splitters: Splitters,
+}
+
+struct FiledBlock {
+    /// How many entries are before it.
+    offset: usize,
+    /// Where each of its buckets starts, and where the last ends.
+    bounds: Vec<u32>,
 }
 
 /// A piece of the output: the lines that some blocks have in one bucket.
@@ -69,126 +39,166 @@ pub(super) struct Job {
 }
 
 impl Partition {
+    pub const WORDS: [usize; 4] = [2, 3, 4, 6];
+
+    /// `words` is one of [`Self::WORDS`].
     pub fn new(
         lines: &impl Lines,
         encode: &impl Encode,
-        splitters: &Splitters,
+        splitters: Splitters,
+        words: usize,
         blocks: usize,
         threads: usize,
     ) -> Result<Self, OutOfMemory> {
-        let mut entries = Buffer::zeroed(lines.count() * size_of::<Entry>())?;
-        let unclaimed = Mutex::new(bytemuck::cast_slice_mut(&mut entries));
-        let claim = |count| {
+        let mut entries = Buffer::zeroed(lines.count() * words * WORD)?;
+        let unclaimed = Mutex::new(&mut entries[..]);
+        let claim = |count: usize| {
             let mut unclaimed = parallel::lock(&unclaimed);
-            let offset = lines.count() - unclaimed.len();
-            (offset, unclaimed.split_off_mut(..count).expect("every line is in one block"))
+            let offset = lines.count() - unclaimed.len() / (words * WORD);
+            let place = unclaimed.split_off_mut(..count * words * WORD);
+            (offset, place.expect("every line is in one block"))
         };
-        let bounds = parallel::map_with(threads, 0..blocks, Filer::default, |filer, block| {
-            filer.classify(lines, parallel::share(lines.count(), block, blocks), encode, splitters);
-            let (offset, place) = claim(filer.count);
-            filer.distribute(splitters.buckets(), offset, place)
+        let new_filer = || Filer::new(lines, encode.clone(), &splitters, words);
+        let blocks = parallel::map_with(threads, 0..blocks, new_filer, |filer, block| {
+            let indices = parallel::share(lines.count(), block, blocks);
+            let (offset, place) = claim(indices.len());
+            let bounds = match words {
+                2 => filer.file::<2>(indices, place),
+                3 => filer.file::<3>(indices, place),
+                4 => filer.file::<4>(indices, place),
+                _ => filer.file::<6>(indices, place),
+            };
+            FiledBlock { offset, bounds }
         });
-        Ok(Self { entries, bounds })
+        Ok(Self { entries, words, blocks, splitters })
+    }
+
+    /// The most lines that one job has to sort.
+    pub fn largest_bucket(&self) -> usize {
+        let mut sizes = vec![0; self.splitters.buckets()];
+        for block in &self.blocks {
+            for (size, [start, end]) in sizes.iter_mut().zip(block.bounds.array_windows()) {
+                *size += (end - start) as usize;
+            }
+        }
+        let unsorted = (0..sizes.len()).filter(|&bucket| !self.splitters.is_uniform(bucket));
+        unsorted.map(|bucket| sizes[bucket]).max().unwrap_or(0)
     }
 
     /// The jobs in output order. Equal keys need no sorting, so their bucket can be shared out.
-    pub fn jobs(&self, splitters: &Splitters, unique: bool) -> Vec<Job> {
+    pub fn jobs(&self, unique: bool) -> Vec<Job> {
         let mut jobs = Vec::new();
-        for bucket in 0..splitters.buckets() {
-            let blocks = 0..self.bounds.len();
-            if splitters.is_uniform(bucket) {
-                let filled = blocks.filter(|&block| !self.slice(block, bucket).is_empty());
-                let kept = filled.take(if unique { 1 } else { usize::MAX });
-                jobs.extend(kept.map(|block| Job {
-                    bucket,
-                    blocks: block..block + 1,
-                    depth: None,
-                }));
+        for bucket in 0..self.splitters.buckets() {
+            let blocks = 0..self.blocks.len();
+            if self.splitters.is_uniform(bucket) {
+                let filled = blocks.filter(|&block| !self.slice(block, bucket).bytes.is_empty());
+                let job = |block| Job { bucket, blocks: block..block + 1, depth: None };
+                jobs.extend(filled.take(if unique { 1 } else { usize::MAX }).map(job));
             } else {
-                jobs.push(Job { bucket, blocks, depth: Some(splitters.depth(bucket)) });
+                jobs.push(Job { bucket, blocks, depth: Some(self.splitters.depth(bucket)) });
             }
         }
         jobs
     }
 
     /// The job's entries, in input order.
-    pub fn slices(&self, job: &Job) -> impl Iterator<Item = &[Entry]> + Clone {
+    pub fn slices(&self, job: &Job) -> impl Iterator<Item = Entries<'_>> {
         job.blocks.clone().map(|block| self.slice(block, job.bucket))
     }
 
     #[inline]
-    fn slice(&self, block: usize, bucket: usize) -> &[Entry] {
-        let bounds = &self.bounds[block];
-        &bytemuck::cast_slice(&self.entries)[bounds[bucket]..bounds[bucket + 1]]
+    fn slice(&self, block: usize, bucket: usize) -> Entries<'_> {
+        let FiledBlock { offset, bounds } = &self.blocks[block];
+        let start = |bucket: usize| (offset + bounds[bucket] as usize) * self.words * WORD;
+        Entries { bytes: &self.entries[start(bucket)..start(bucket + 1)], words: self.words }
     }
 }
 
 /// One thread's working space.
-#[derive(Default)]
-struct Filer {
-    ids: Vec<LineId>,
+struct Filer<'a, L, F> {
+    lines: &'a L,
+    encode: F,
+    splitters: &'a Splitters,
+    /// No byte of a key after this many decides its bucket or its head.
+    key_bytes: usize,
     keys: Keys,
-    /// The lines of the block. `entries` and `buckets` may be longer, from an earlier one.
-    count: usize,
-    entries: Vec<Entry>,
+    /// The block's entries in input order, and their buckets.
+    staged: Vec<[u8; WORD]>,
     buckets: Vec<u16>,
-    sources: Vec<usize>,
+    sources: Vec<u32>,
 }
 
-impl Filer {
-    fn classify(
-        &mut self,
-        lines: &impl Lines,
-        positions: Range<usize>,
-        encode: &impl Encode,
-        splitters: &Splitters,
-    ) {
-        // The keys of a batch should still be in the first cache when they are read.
-        let batch = if lines.bytes() / lines.count() > 1024 { 1 } else { BATCH };
-        let (mut ids, mut encode) = (lines.ids(positions), encode.clone());
-        self.count = 0;
-        loop {
-            self.ids.clear();
-            self.ids.extend(ids.by_ref().take(batch));
-            if self.ids.is_empty() {
-                return;
-            }
-            self.keys.fill(&self.ids, |&id, key| encode(lines.get(id), key));
+impl<'a, L: Lines, F: Encode> Filer<'a, L, F> {
+    fn new(lines: &'a L, encode: F, splitters: &'a Splitters, words: usize) -> Self {
+        let key_bytes = splitters.key_bytes(entries::head_bytes(words));
+        let (keys, staged, buckets, sources) = Default::default();
+        Self { lines, encode, splitters, key_bytes, keys, staged, buckets, sources }
+    }
 
-            let filled = self.count..self.count + self.ids.len();
-            self.count = filled.end;
-            if self.entries.len() < self.count {
-                self.entries.resize(self.count, Entry::zeroed());
-                self.buckets.resize(self.count, 0);
-            }
-            let (entries, buckets) = (&mut self.entries[filled.clone()], &mut self.buckets[filled]);
-            splitters.classify(&self.keys, |line, key, bucket| {
-                entries[line].set(self.ids[line], key, splitters.depth(bucket));
-                buckets[line] = bucket as u16;
-            });
+    /// Files the lines of a block in `place`, and returns the bounds of its buckets.
+    fn file<const WORDS: usize>(&mut self, indices: Range<usize>, place: &mut [u8]) -> Vec<u32> {
+        self.staged.resize(indices.len() * WORDS, [0; WORD]);
+        self.buckets.resize(indices.len(), 0);
+        let mut unread = self.lines.ids(indices);
+        let mut ids = [0; BATCH];
+        for start in (0..self.buckets.len()).step_by(BATCH) {
+            let batch = start..self.buckets.len().min(start + BATCH);
+            let ids = &mut ids[..batch.len()];
+            ids.iter_mut().zip(&mut unread).for_each(|(slot, id)| *slot = id);
+            self.make_keys(ids);
+            self.stage::<WORDS>(ids, batch);
+        }
+
+        // Only indices are scattered, in cache, so that `place` is written from start to end.
+        let bounds = self.sort_by_bucket();
+        let staged: &[Entry<WORDS>] = self.staged.as_chunks().0;
+        for (entry, &line) in
+            place.as_chunks_mut().0.as_chunks_mut().0.iter_mut().zip(&self.sources)
+        {
+            *entry = staged[line as usize];
+        }
+        bounds
+    }
+
+    #[inline(never)]
+    fn make_keys(&mut self, ids: &[LineId]) {
+        let (lines, key_bytes, encode) = (self.lines, self.key_bytes, &mut self.encode);
+        self.keys.fill(ids.iter(), |&id, keys| {
+            append_window(encode, lines.get(id), 0..key_bytes, keys);
+        });
+    }
+
+    /// Finds the buckets of the keys, and makes their entries, at these places of the block.
+    #[inline(never)]
+    fn stage<const WORDS: usize>(&mut self, ids: &[LineId], places: Range<usize>) {
+        let (splitters, buckets) = (self.splitters, &mut self.buckets[places.clone()]);
+        for (bucket, key) in buckets.iter_mut().zip(self.keys.iter()) {
+            *bucket = splitters.bucket(key) as u16;
+        }
+        let staged: &mut [Entry<WORDS>] = &mut self.staged.as_chunks_mut().0[places];
+        let lines = staged.iter_mut().zip(&*buckets).zip(ids);
+        for (((entry, &bucket), &id), key) in lines.zip(self.keys.iter()) {
+            *entry = entries::new(id, key, splitters.depth(bucket.into()));
         }
     }
 
-    /// A counting sort by bucket into `place`, which starts at `offset` among all entries. Only
-    /// indices are scattered, in cache, so that `place` can be written from start to end.
-    fn distribute(&mut self, buckets: usize, offset: usize, place: &mut [Entry]) -> Vec<usize> {
-        let mut bounds = vec![0; buckets + 1];
-        for &bucket in &self.buckets[..self.count] {
+    /// A counting sort of the block's line numbers into `sources`.
+    fn sort_by_bucket(&mut self) -> Vec<u32> {
+        let mut bounds = vec![0_u32; self.splitters.buckets() + 1];
+        for &bucket in &self.buckets {
             bounds[usize::from(bucket)] += 1;
         }
-        let mut end = offset;
+        let mut end = 0;
         for bound in &mut bounds {
             end += *bound;
             *bound = end;
         }
-        self.sources.resize(place.len(), 0);
-        for (line, &bucket) in self.buckets[..self.count].iter().enumerate().rev() {
+        self.sources.resize(self.buckets.len(), 0);
+        let sources = &mut self.sources[..];
+        for (line, &bucket) in self.buckets.iter().enumerate().rev() {
             let bound = &mut bounds[usize::from(bucket)];
             *bound -= 1;
-            self.sources[*bound - offset] = line;
-        }
-        for (entry, &line) in place.iter_mut().zip(&self.sources) {
-            *entry = self.entries[line];
+            sources[*bound as usize] = line as u32;
         }
         bounds
     }

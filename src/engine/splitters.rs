@@ -1,11 +1,15 @@
 //! Sampled keys that cut the key space into buckets of about equal size.
 
-use super::keys::{KeyTable, Keys, PaddedKey};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::keys::{KeyTable, Keys, PaddedKey, append_window};
+use super::lines::{Encode, Lines};
+use super::parallel;
 use super::trie::Trie;
 use super::word_sort::WordSorter;
-use super::{Encode, Lines};
 use crate::order::prefix::common_prefix;
 
+/// With six, the chance that a bucket is eight times too large is about 10⁻¹⁴.
 const SAMPLES_PER_BUCKET: usize = 6;
 
 /// Bucket `i` holds the keys from splitter `i - 1` up to, but without, splitter `i`.
@@ -14,55 +18,61 @@ pub(super) struct Splitters {
     trie: Trie,
     /// For each bucket, how many bytes all its keys share.
     depths: Vec<usize>,
+    /// A guess at how many bytes after those it takes to tell the keys of a bucket apart.
+    pub telling_bytes: usize,
+}
+
+/// Which lines are sampled, and how much of their keys.
+#[derive(Clone, Copy)]
+pub(super) struct Sampling {
+    pub buckets: usize,
+    pub key_bytes: usize,
+    pub seed: u64,
+}
+
+impl Sampling {
+    /// One line at random from each of many equal stretches, so that no period in the input shows.
+    pub fn indices(self, count: usize) -> impl ExactSizeIterator<Item = usize> {
+        let strata = (self.buckets * SAMPLES_PER_BUCKET).min(count);
+        (0..strata).map(move |stratum| {
+            let indices = parallel::share(count, stratum, strata);
+            let random = xxh3_64_with_seed(&stratum.to_le_bytes(), self.seed);
+            indices.start + random as usize % indices.len()
+        })
+    }
 }
 
 impl Splitters {
-    /// Aims at `buckets` buckets. A key that fills a bucket by itself gets one of its own.
-    pub fn sample(
-        lines: &impl Lines,
-        encode: &impl Encode,
-        buckets: usize,
-        max_len: usize,
-    ) -> Self {
-        let mut sample = Keys::default();
-        let strata = (buckets * SAMPLES_PER_BUCKET).min(lines.count());
-        let ids = (0..strata).filter_map(|stratum| {
-            let positions = super::parallel::share(lines.count(), stratum, strata);
-            // An uneven step, so that input with a period is not always met at one phase.
-            let jitter = (stratum as u64).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32;
-            let start = positions.start + jitter as usize % positions.len().div_ceil(2);
-            lines.ids(start..positions.end).next()
-        });
-        let mut encode = encode.clone();
-        sample.fill(ids, |id, keys| {
-            let start = keys.len();
-            encode(lines.get(id), keys);
-            keys.truncate(start + max_len);
+    /// A key that fills a bucket by itself gets one of its own.
+    pub fn sample(lines: &impl Lines, encode: &impl Encode, sampling: Sampling) -> Self {
+        let (mut sample, mut encode) = (Keys::default(), encode.clone());
+        sample.fill(sampling.indices(lines.count()), |index, keys| {
+            for id in lines.ids(index..index + 1) {
+                append_window(&mut encode, lines.get(id), 0..sampling.key_bytes, keys);
+            }
         });
         let mut sorter = WordSorter::default();
-        sorter.sort(&sample, 0);
+        sorter.sort(&sample);
+        let sorted: Vec<_> = sorter.indices().map(|index| sample.key(index).bytes()).collect();
 
-        let step = (sample.count() / buckets).max(1);
-        let sorted = sorter.indices(0..sample.count()).map(|index| sample.key(index).bytes());
-        let picked: Vec<_> = sorted.skip(step - 1).step_by(step).collect();
+        let step = (sorted.len() / sampling.buckets).max(1);
+        let picked: Vec<_> = sorted.iter().skip(step - 1).step_by(step).collect();
         let mut keys = Vec::new();
         for equal in picked.chunk_by(|a, b| a == b) {
             keys.push(equal[0].to_vec());
             if equal.len() > 1 {
-                keys.push([equal[0], &[0]].concat());
+                keys.push([equal[0], &[0][..]].concat());
             }
         }
         keys.dedup();
-        Self::new(keys)
-    }
 
-    fn new(mut keys: Vec<Vec<u8>>) -> Self {
         let trie = Trie::new(&mut keys);
         let mut depths = vec![0; keys.len() + 1];
         for (depth, [low, high]) in depths[1..].iter_mut().zip(keys.array_windows()) {
             *depth = common_prefix(low, high);
         }
-        Self { keys, trie, depths }
+        let telling_bytes = telling_bytes(&sorted, lines.count() / sampling.buckets);
+        Self { keys, trie, depths, telling_bytes }
     }
 
     pub fn buckets(&self) -> usize {
@@ -75,6 +85,11 @@ impl Splitters {
         self.depths[bucket]
     }
 
+    /// How much of a key it takes to find its bucket, and `head_bytes` after that bucket's depth.
+    pub fn key_bytes(&self, head_bytes: usize) -> usize {
+        self.depths.iter().map(|depth| depth + head_bytes).fold(self.trie.reach(), usize::max)
+    }
+
     /// Whether `bucket` has room for one key only, so that all its lines tie.
     pub fn is_uniform(&self, bucket: usize) -> bool {
         bucket > 0
@@ -84,9 +99,23 @@ impl Splitters {
                 .is_some_and(|high| high.strip_suffix(&[0]) == Some(&self.keys[bucket - 1]))
     }
 
-    /// Tells `found` of each key of a batch: its index, and its bucket.
-    #[inline]
-    pub fn classify(&self, keys: &Keys, found: impl FnMut(usize, PaddedKey, usize)) {
-        self.trie.place(keys, found);
+    #[inline(always)]
+    pub fn bucket(&self, key: PaddedKey) -> usize {
+        self.trie.place(key)
     }
+}
+
+/// What neighbours share grows with the logarithm of how densely keys lie. The sample shows that
+/// growth from one key a bucket to a few, and this carries it on to all the bucket's lines.
+fn telling_bytes(sorted: &[&[u8]], bucket_lines: usize) -> usize {
+    /// A few huge keys should not decide for all.
+    const MOST_GROWTH: usize = 64;
+    /// Neighbours that share the mean still differ only after it, and many share more.
+    const MARGIN: usize = 3;
+    let growths =
+        sorted.array_windows::<{ SAMPLES_PER_BUCKET + 1 }>().map(|[key, next, .., far]| {
+            (common_prefix(key, next) - common_prefix(key, far)).min(MOST_GROWTH)
+        });
+    let growth = growths.sum::<usize>() as f64 / sorted.len() as f64;
+    (growth * (bucket_lines as f64).log(SAMPLES_PER_BUCKET as f64)) as usize + MARGIN
 }

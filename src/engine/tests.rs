@@ -1,6 +1,5 @@
 //! The engine against the standard library's stable sort, with sizes so small that every path runs.
 
-use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::thread;
 use std::time::Duration;
@@ -11,13 +10,21 @@ use proptest::prelude::*;
 use super::*;
 
 pub(crate) fn engines() -> impl Strategy<Value = Engine> {
-    (1..6_usize, any::<bool>(), 1..60_usize, 1..50_usize, 1..120_usize).prop_map(
-        |(threads, unique, bucket_lines, block_lines, splitter_bytes)| Engine {
-            threads: Threads(NonZeroUsize::new(threads)),
-            unique,
-            tuning: Tuning { bucket_lines, block_lines, splitter_bytes, ..Tuning::default() },
+    let tuning = (1..60_usize, 1..50_usize, 1..120_usize, 1..9000_usize, 16..=48_usize).prop_map(
+        |(bucket_lines, block_lines, splitter_bytes, tie_bytes, entry_bytes)| Tuning {
+            bucket_lines,
+            block_lines,
+            splitter_bytes,
+            tie_bytes,
+            entry_bytes,
+            ..Tuning::default()
         },
-    )
+    );
+    (1..6_usize, any::<bool>(), tuning).prop_map(|(threads, unique, tuning)| Engine {
+        threads: Threads::at_most(threads),
+        unique,
+        tuning,
+    })
 }
 
 /// Lines with long shared prefixes, many repeats, and the bytes that padding could be taken for.
@@ -41,7 +48,7 @@ proptest! {
     #![proptest_config(crate::seeded(1500))]
 
     #[test]
-    fn sorts_stably_by_key(lines in lines(), engine in engines(), ignored in 0..2_usize) {
+    fn sorts_stably_by_key(lines in lines(), engine in engines(), ignored in 0..2_usize, is_tail: bool) {
         // Ignoring a last byte gives different lines the same key.
         let key_of = |line: &[u8]| line[..line.len().saturating_sub(ignored)].to_vec();
         let mut expected: Vec<_> = (0..lines.len()).collect();
@@ -52,7 +59,11 @@ proptest! {
 
         let names: Vec<_> = lines.iter().map(Vec::as_slice).collect();
         let mut sorted = Vec::new();
-        let encode = |line: &[u8], key: &mut Vec<u8>| key.extend(key_of(line));
+        let encode = |line: &[u8], key: &mut Vec<u8>| {
+            // A line's text may stand in its key, or follow one that says little.
+            key.extend(if is_tail { vec![7; 3] } else { key_of(line) });
+            if is_tail { key_of(line).len() } else { 0 }
+        };
         let result = engine.sort(&Names::new(&names), &encode, |piece| {
             sorted.extend_from_slice(piece);
             Ok::<_, OutOfMemory>(())
@@ -73,6 +84,23 @@ proptest! {
         prop_assert_eq!(result, Err(failing));
         prop_assert_eq!(&emitted[..], &jobs[..=failing]);
     }
+}
+
+#[test]
+fn a_sample_that_is_fooled_lets_no_bucket_grow() {
+    const COUNT: usize = 20_000;
+    let engine = Engine::default();
+    let sampling = engine.sampling(COUNT / 1000);
+    let mut lines: Vec<_> = (0..COUNT).map(|index| format!("z{index}")).collect();
+    sampling.indices(COUNT).for_each(|index| lines[index] = format!("a{index}"));
+
+    let names: Vec<_> = lines.iter().map(String::as_bytes).collect();
+    let (names, encode) = (Names::new(&names), |line: &[u8], _: &mut Vec<u8>| line.len());
+    let splitters = Splitters::sample(&names, &encode, sampling);
+    let fooled = Partition::new(&names, &encode, splitters, 2, 4, 1).unwrap();
+    assert!(fooled.largest_bucket() > COUNT / 2);
+    let partition = engine.partition(&names, &encode, sampling, 1).unwrap();
+    assert!(partition.largest_bucket() < COUNT / 16);
 }
 
 #[test]

@@ -51,6 +51,16 @@ impl Layout {
         bytes | (len as u64) << self.index_bits | index as u64
     }
 
+    /// Fills the slots from `depth` on, and returns the bits that any has, and those that all have.
+    #[inline(never)]
+    fn load(self, slots: &mut [u64], keys: &impl KeyTable, depth: usize) -> (u64, u64) {
+        slots.iter_mut().fold((0, u64::MAX), |(in_any, in_all), slot| {
+            let index = self.index(*slot);
+            *slot = self.slot(index, keys.key(index), depth);
+            (in_any | *slot, in_all & *slot)
+        })
+    }
+
     /// Whether the key may go on after the bytes in `slot`.
     #[inline]
     fn is_full(self, slot: u64) -> bool {
@@ -59,37 +69,33 @@ impl Layout {
 }
 
 impl WordSorter {
-    /// Sorts the keys, which all share their first `depth` bytes. Equal ones keep their order.
-    pub fn sort(&mut self, keys: &(impl KeyTable + ?Sized), depth: usize) {
+    /// Sorts the keys. Equal ones keep their order.
+    #[inline(never)]
+    pub fn sort(&mut self, keys: &impl KeyTable) {
         self.layout = Layout::for_count(keys.count());
         self.slots.clear();
         self.slots.extend(0..keys.count() as u64);
         self.ties.clear();
         if keys.count() > 1 {
-            self.pending.push((0..keys.count(), depth));
+            self.pending.push((0..keys.count(), 0));
         }
         while let Some((range, depth)) = self.pending.pop() {
             self.sort_group(keys, range, depth);
         }
     }
 
-    /// The indices of the keys at these places of the sorted order.
+    /// The indices of the keys, in sorted order.
     #[inline]
-    pub fn indices(&self, places: Range<usize>) -> impl Iterator<Item = usize> {
-        self.slots[places].iter().map(|&slot| self.layout.index(slot))
+    pub fn indices(&self) -> impl Iterator<Item = usize> {
+        self.slots.iter().map(|&slot| self.layout.index(slot))
     }
 
-    /// The places of the sorted order at which several keys are equal, in no particular order.
-    pub fn ties(&self) -> &[Range<usize>] {
-        &self.ties
+    /// The places of the sorted order at which several keys are equal, each with the index of one.
+    pub fn ties(&self) -> impl Iterator<Item = (Range<usize>, usize)> {
+        self.ties.iter().map(|places| (places.clone(), self.layout.index(self.slots[places.start])))
     }
 
-    fn sort_group(
-        &mut self,
-        keys: &(impl KeyTable + ?Sized),
-        range: Range<usize>,
-        mut depth: usize,
-    ) {
+    fn sort_group(&mut self, keys: &impl KeyTable, range: Range<usize>, mut depth: usize) {
         let layout = self.layout;
         let slots = &mut self.slots[range.clone()];
         let key = |slot: u64| keys.key(layout.index(slot));
@@ -106,11 +112,7 @@ impl WordSorter {
         }
 
         loop {
-            let (mut in_any, mut in_all) = (0, u64::MAX);
-            for slot in slots.iter_mut() {
-                *slot = layout.slot(layout.index(*slot), key(*slot), depth);
-                (in_any, in_all) = (in_any | *slot, in_all & *slot);
-            }
+            let (in_any, in_all) = layout.load(slots, keys, depth);
             if layout.word(in_any) != layout.word(in_all) {
                 break;
             } else if !layout.is_full(in_all) {
@@ -120,13 +122,15 @@ impl WordSorter {
         }
 
         slots.sort_unstable();
-        let mut start = range.start;
-        for run in slots.chunk_by(|&a, &b| layout.word(a) == layout.word(b)) {
-            let places = start..start + run.len();
-            start = places.end;
-            if run.len() > 1 && layout.is_full(run[0]) {
+        let is_tied = |a: u64, b: u64| layout.word(a ^ b) == 0;
+        let mut at = 0;
+        while let Some(untied) = slots[at..].array_windows().position(|&[a, b]| is_tied(a, b)) {
+            let (start, first) = (at + untied, slots[at + untied]);
+            at = start + slots[start..].iter().take_while(|&&slot| is_tied(first, slot)).count();
+            let places = range.start + start..range.start + at;
+            if layout.is_full(first) {
                 self.pending.push((places, depth + layout.width));
-            } else if run.len() > 1 {
+            } else {
                 self.ties.push(places);
             }
         }

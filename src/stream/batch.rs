@@ -1,43 +1,42 @@
-//! As many lines as the budget holds, in one buffer.
-
-use std::ops::Range;
+//! As many records as the budget holds, in one buffer.
 
 use super::budget::Budget;
-use crate::engine::memory::{Buffer, prefetch};
+use super::text::Text;
+use crate::engine::memory::Buffer;
 use crate::engine::parallel::Threads;
-use crate::engine::{Engine, LineId, Lines};
-use crate::records::{Block, Framing, Sources};
+use crate::engine::{Engine, Tuning};
+use crate::records::{Block, Framing, Input, Sources};
 use crate::system::{Progress, Result};
 
 pub(super) struct Batch {
     buffer: Buffer,
-    /// Bytes that were read. The last of them may be part of a line.
+    /// Bytes that were read. The last of them may be part of a record.
     filled: usize,
-    /// Where each block starts and how many lines are before it, and the same for the end.
+    /// Where each block starts and how many records are before it, and then the same for the end.
     marks: Vec<Block>,
-    /// Bytes of memory that sorting these lines will take.
-    cost: usize,
     framing: Framing,
 }
 
 impl Batch {
     const SMALL_READ: usize = 1 << 16;
     const LARGE_READ: usize = 64 << 20;
-    /// What a byte costs if it is a line by itself.
-    const WORST_COST: usize = 1 + Engine::BYTES_PER_LINE;
+    /// Room for heads that decide most ties. Narrower ones would save less time than they cost.
+    const ENTRY: usize = 2 * Engine::LEAST_ENTRY;
+    /// What a byte costs if it is a record by itself.
+    const WORST_COST: usize = 1 + Self::ENTRY;
 
     pub fn new(framing: Framing) -> Result<Self> {
-        let (buffer, marks) = (Buffer::zeroed(Self::SMALL_READ)?, vec![Block { end: 0, count: 0 }]);
-        Ok(Self { buffer, filled: 0, marks, cost: 0, framing })
+        let marks = vec![Block { end: 0, count: 0 }];
+        Ok(Self { buffer: Buffer::zeroed(Self::SMALL_READ)?, filled: 0, marks, framing })
     }
 
-    /// A fresh batch, which starts with this one's unfinished line.
+    /// A fresh batch, which starts with this one's unfinished record.
     pub fn into_next(self) -> Result<Self> {
-        let unfinished = &self.buffer[self.len()..self.filled];
+        let unfinished = &self.buffer[self.whole().end..self.filled];
         let mut next = Self::new(self.framing)?;
         next.buffer.grow(unfinished.len())?;
         next.buffer[..unfinished.len()].copy_from_slice(unfinished);
-        Ok(Self { filled: unfinished.len(), cost: unfinished.len(), ..next })
+        Ok(Self { filled: unfinished.len(), ..next })
     }
 
     /// Reads until the budget is spent, or the input is, and tells whether it was the input.
@@ -51,122 +50,79 @@ impl Batch {
         while let Some(input) = sources.current()? {
             let expected =
                 input.size_hint().unwrap_or(self.filled).clamp(Self::SMALL_READ, Self::LARGE_READ);
-            let granted = budget.grant(self.cost.saturating_add(expected * Self::WORST_COST));
-            let affordable = granted.saturating_sub(self.cost) / Self::WORST_COST;
-            let least = (granted / 512).clamp(16, Self::SMALL_READ);
-            if affordable == 0 && self.len() > 0 {
+            let cost = self.filled + self.whole().count * Self::ENTRY;
+            let granted = budget.grant(cost.saturating_add(expected * Self::WORST_COST));
+            let affordable = granted.saturating_sub(cost) / Self::WORST_COST;
+            // A batch needs one whole record, whatever that costs.
+            if affordable == 0 && self.whole().count > 0 {
                 return Ok(false);
             }
-            // A batch needs one whole line, whatever that costs.
-            let step =
-                affordable.max(if self.len() == 0 { least.max(self.filled / 8) } else { least });
+            let step = affordable.max((granted / 512).clamp(16, Self::SMALL_READ));
+            let threads = if step > Self::SMALL_READ * 16 {
+                budget.threads(threads, 0)
+            } else {
+                Threads::ONE
+            };
 
-            // A long record is searched from its start again, so each step must add much to it.
-            let (before, unfinished) = (self.filled, self.filled - self.len());
-            let step = step.max(unfinished / 8);
-            self.buffer.grow(before + step)?;
-            let mut is_open = true;
-            while is_open && self.filled <= before + (unfinished / 8).min(step - 1) {
-                let read =
-                    input.read_lines(&mut self.buffer[self.filled..before + step], threads)?;
-                (self.filled, is_open) = (self.filled + read, read > 0);
-            }
-            self.accept(self.filled - before, threads);
+            let before = self.filled;
+            let has_ended = self.read(input, step, threads)?;
             progress.advance(self.filled - before);
-            if !is_open {
+            if has_ended {
                 sources.close_current();
             }
         }
         Ok(true)
     }
 
-    fn accept(&mut self, read: usize, threads: Threads) {
-        const LONG_LINE: usize = 1 << 10;
-        let (start, mut lines) = (self.end(), 0);
-        for block in self.framing.cut(&self.buffer[start.end..self.filled], threads) {
-            lines += block.count;
-            self.marks.push(Block { end: start.end + block.end, count: start.count + lines });
+    /// Reads about `step` bytes or fewer, and tells whether the input has ended.
+    fn read(&mut self, input: &mut Input, step: usize, threads: Threads) -> Result<bool> {
+        // A long record is searched from its start each time, so each step must add much to it.
+        let mut mark = self.whole();
+        let enough = self.filled + 1 + (self.filled - mark.end) / 8;
+        let end = enough.max(self.filled + step);
+        self.buffer.grow(end)?;
+        while self.filled < enough {
+            match input.read_lines(&mut self.buffer[self.filled..end], threads)? {
+                0 => break,
+                read => self.filled += read,
+            }
         }
-        // Long lines may all fall in one bucket, whose keys and output are then copies of them.
-        let copies = if read / (lines + 1) > LONG_LINE { 4 } else { 1 };
-        self.cost += copies * read + lines * Engine::BYTES_PER_LINE;
+        let start = mark.end;
+        for block in self.framing.cut(&self.buffer[start..self.filled], threads) {
+            mark = Block { end: start + block.end, count: mark.count + block.count };
+            self.marks.push(mark);
+        }
+        Ok(self.filled < enough)
     }
 
-    fn end(&self) -> Block {
+    /// The bytes and the number of whole records.
+    pub fn whole(&self) -> Block {
         self.marks[self.marks.len() - 1]
     }
 
-    /// Bytes in whole lines.
-    pub fn len(&self) -> usize {
-        self.end().end
+    /// No record is longer than this.
+    pub fn longest(&self) -> usize {
+        self.marks.array_windows().map(|[start, end]| end.end - start.end).max().unwrap_or(0)
     }
 
-    pub fn lines(&self) -> TextLines<'_> {
-        TextLines { text: &self.buffer[..self.len()], marks: &self.marks, framing: self.framing }
-    }
-}
-
-/// Whole lines. An id holds a line's offset above its length, so no table of lines is needed.
-pub(super) struct TextLines<'a> {
-    text: &'a [u8],
-    marks: &'a [Block],
-    framing: Framing,
-}
-
-impl TextLines<'_> {
-    const LENGTH_BITS: u32 = 20;
-    /// Stands for any length from here on. The end of such a line is searched for.
-    const LONG: usize = (1 << Self::LENGTH_BITS) - 1;
-
-    /// Where a line is, without its terminator.
-    #[inline]
-    fn span(&self, id: LineId) -> Range<usize> {
-        let (start, len) = ((id >> Self::LENGTH_BITS) as usize, id as usize & Self::LONG);
-        start..if len < Self::LONG { start + len } else { self.end_of_line(start) }
-    }
-
-    #[cold]
-    fn end_of_line(&self, start: usize) -> usize {
-        start + self.framing.ends(&self.text[start..]).next().expect("every line has an end")
-    }
-}
-
-impl Lines for TextLines<'_> {
-    type Output = u8;
-
-    fn count(&self) -> usize {
-        self.marks[self.marks.len() - 1].count
-    }
-
-    fn bytes(&self) -> usize {
-        self.text.len()
-    }
-
-    #[inline]
-    fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId> {
-        let mark = self.marks[self.marks.partition_point(|mark| mark.count <= indices.start) - 1];
-        let mut next = mark.end;
-        let id = move |end| {
-            let start = std::mem::replace(&mut next, mark.end + end + 1);
-            (start as LineId) << Self::LENGTH_BITS | (next - 1 - start).min(Self::LONG) as LineId
-        };
-        let ids = self.framing.ends(&self.text[mark.end..]).map(id);
-        ids.skip(indices.start - mark.count).take(indices.len())
-    }
-
-    #[inline]
-    fn get(&self, id: LineId) -> &[u8] {
-        &self.text[self.span(id)]
-    }
-
-    fn append(&self, ids: &[LineId], output: &mut Vec<u8>) {
-        const LOOKAHEAD: usize = 24;
-        for (place, &id) in ids.iter().enumerate() {
-            if let Some(&later) = ids.get(place + LOOKAHEAD) {
-                prefetch(self.get(later));
-            }
-            let line = self.span(id);
-            output.extend_from_slice(&self.text[line.start..=line.end]);
+    /// `engine`, held to what is left of the budget.
+    pub fn engine(&self, engine: Engine, budget: &Budget) -> Engine {
+        let count = self.whole().count.max(1);
+        let granted = budget.grant(self.filled + count * engine.tuning.entry_bytes);
+        let entry_bytes = (granted.saturating_sub(self.filled) / count).max(Self::ENTRY);
+        let is_small = self.filled + count * Self::ENTRY < Self::SMALL_READ;
+        Engine {
+            threads: if is_small {
+                engine.threads
+            } else {
+                budget.threads(engine.threads, self.longest())
+            },
+            tuning: Tuning { entry_bytes, ..engine.tuning },
+            ..engine
         }
+    }
+
+    pub fn text(&self) -> Text<'_> {
+        Text { bytes: &self.buffer[..self.whole().end], marks: &self.marks, framing: self.framing }
     }
 }

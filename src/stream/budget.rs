@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use crate::engine::parallel::Threads;
 use crate::system::limits;
 
 /// The size that the user gave, if any.
@@ -11,6 +12,30 @@ pub(crate) struct Budget(pub Option<usize>);
 impl Budget {
     const LEAST_GIVEN: usize = 1 << 10;
     const ALWAYS_THERE: usize = 4 << 20;
+
+    /// A record that is being compared is held this many times over: its text, its key, which may
+    /// be longer, and the slack of buffers that grow.
+    pub const COPIES: usize = 4;
+
+    /// Whether merging may take `needed` bytes. A tiny budget should not cost a pass for every run.
+    pub fn covers(&self, needed: usize) -> bool {
+        needed <= Self::ALWAYS_THERE || self.grant(needed) == needed
+    }
+
+    /// As many of the `wanted` threads as there is room for, where no record passes `longest`. Their
+    /// working space comes on top of the budget, and is held to about a fifth of it.
+    pub fn threads(&self, wanted: Threads, longest: usize) -> Threads {
+        const SHARE: usize = 16 << 20;
+        /// The second thread nearly halves the time, so only huge records are a reason to do without.
+        const FOR_TWO: usize = 64 << 20;
+        let share = longest.saturating_mul(5 * Self::COPIES).saturating_add(SHARE);
+        let wanted = wanted.count();
+        let least = if share <= FOR_TWO { wanted.min(2) } else { 1 };
+        if least == wanted {
+            return Threads::at_most(least);
+        }
+        Threads::at_most((self.grant(share.saturating_mul(wanted)) / share).max(least))
+    }
 
     /// As much of `wanted` as the budget allows. Small sorts never have to ask the system.
     pub fn grant(&self, wanted: usize) -> usize {

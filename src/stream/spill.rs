@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use super::Sink;
+use super::sink::Sink;
 use crate::engine::parallel::lock;
 use crate::system::filter::{Compressor, Decompressor};
 use crate::system::{self, Error, Result};

@@ -28,7 +28,7 @@ fn with_job<R>(
     files: &[Vec<String>],
     engine: Engine,
     budget: usize,
-    run: impl FnOnce(Job<fn(&[u8], &mut Vec<u8>)>, Sources) -> R,
+    run: impl FnOnce(Job<fn(&[u8], &mut Vec<u8>) -> usize>, Sources) -> R,
 ) -> R {
     let folder = tempfile::tempdir().unwrap();
     let inputs: Vec<_> =
@@ -39,7 +39,12 @@ fn with_job<R>(
     let sources = Sources::new(&inputs, Framing::Lines(LineEnd::Newline), 0, |_| {}).unwrap();
     let result = run(
         Job {
-            encode: |line, key| key.extend(key_of(line)),
+            encode: |line, key| {
+                key.push(line.first().copied().unwrap_or(0));
+                key_of(line).len()
+            },
+            compressor: None,
+            fan_in: Some(2 + engine.tuning.block_lines % 8),
             engine,
             budget: Budget(Some(budget)),
             temporary_folders: &[folder.path().to_owned(), folder.path().to_owned()],
@@ -62,7 +67,11 @@ fn collected(run: impl FnOnce(&mut dyn Sink) -> Result<()>) -> String {
 }
 
 fn lines(most: usize) -> impl Strategy<Value = Vec<String>> {
-    vec(prop_oneof![30 => "[a-c]{0,6}", 1 => "[ab]{200,1500}"], 0..most)
+    let rarely_huge = |start: String| if start == "abba" { start.repeat(17_000) } else { start };
+    vec(
+        prop_oneof![30 => "[a-c]{0,6}", 1 => "[ab]{200,1500}", 1 => "[ab]{4}".prop_map(rarely_huge)],
+        0..most,
+    )
 }
 
 proptest! {

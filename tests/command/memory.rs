@@ -1,1 +1,81 @@
 //! The memory budget, on shapes that are made to break it.
+
+use std::fs;
+use std::io::Read;
+
+use bstr::ByteSlice;
+
+use crate::sandbox::{BINARY, Sandbox, numbered, scattered};
+
+/// The program itself, its threads' stacks and working space, and buffers rounded to huge pages.
+const OVERHEAD_MB: usize = 24;
+
+/// Sorts lines whose natural order is their byte order, and holds the peak to the budget.
+#[track_caller]
+fn assert_fits(budget_mb: usize, mut lines: Vec<Vec<u8>>) {
+    let sandbox = Sandbox::new();
+    let joined = |lines: &[Vec<u8>]| [bstr::join("\n", lines), b"\n".to_vec()].concat();
+    sandbox.write("in", joined(&lines));
+    lines.sort();
+    let (output, peak_mb) = sandbox.measure(&format!("in -S {budget_mb}M --parallel 2 -T ."));
+    assert!(output == joined(&lines));
+    assert!(peak_mb < budget_mb + OVERHEAD_MB, "{peak_mb} MB");
+}
+
+impl Sandbox {
+    /// The output, and the peak resident size in MB while the last of it was still to come.
+    fn measure(&self, arguments: &str) -> (Vec<u8>, usize) {
+        let mut child = self.spawn(BINARY, arguments);
+        let (mut stdout, mut output, mut peak) = (child.stdout.take().unwrap(), Vec::new(), None);
+        while stdout.by_ref().take(1 << 20).read_to_end(&mut output).unwrap() > 0 {
+            let status = fs::read(format!("/proc/{}/status", child.id())).unwrap();
+            let line = status.lines().find_map(|line| line.strip_prefix(b"VmHWM:"));
+            let kilobytes = line.and_then(|line| line.fields().next()?.to_str().ok()?.parse().ok());
+            peak = kilobytes.or(peak);
+        }
+        assert!(child.wait().unwrap().success());
+        (output, peak.map(|kilobytes: usize| kilobytes / 1000).unwrap())
+    }
+}
+
+fn line(prefix: usize, number: usize, suffix: usize) -> Vec<u8> {
+    format!("{}{number:07}{}", "p".repeat(prefix), "s".repeat(suffix)).into()
+}
+
+#[test]
+fn long_lines_between_empty_ones() {
+    assert_fits(30, scattered(28_000).flat_map(|number| [line(40, number, 950), vec![]]).collect());
+}
+
+#[test]
+fn a_long_prefix_that_one_line_in_four_has() {
+    let prefix = |number| if number % 4 == 0 { 3000 } else { 1 };
+    assert_fits(30, scattered(36_000).map(|number| line(prefix(number), number, 0)).collect());
+}
+
+#[test]
+fn one_line_again_and_again() {
+    assert_fits(30, vec![line(500, 0, 0); 54_000]);
+}
+
+#[test]
+fn huge_lines_in_many_runs() {
+    assert_fits(1, scattered(80).map(|number| line(1, number, 1 << 19)).collect());
+}
+
+#[test]
+fn many_threads_in_little_address_space() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in", numbered(scattered(300_000)));
+    let output = sandbox.shell("ulimit -v 60000; digitsort --parallel 64 -T . in").ok();
+    assert!(output == numbered(0..300_000));
+}
+
+#[test]
+fn an_empty_tmpdir_is_the_system_s_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in", numbered(scattered(1000)));
+    // Nobody can make a file in /proc, so a spill into the current folder would fail.
+    let script = "in=$PWD/in; cd /proc; TMPDIR= digitsort -S 1K \"$in\"";
+    assert_eq!(sandbox.shell(script).ok(), numbered(0..1000));
+}

@@ -19,10 +19,7 @@ pub fn run(config: &Validated) -> Result<Option<Disorder>> {
     let framing = Framing::Lines(config.comparison.line_end);
     let sources = Sources::new(&config.inputs, framing, config.header, warn)?;
     let mut order = LineOrder::new(&config.comparison);
-    execute(config, sources, move |line: &[u8], key: &mut Vec<u8>| {
-        let last_resort = order.encode(line, key);
-        key.extend_from_slice(&line[..last_resort]);
-    })
+    execute(config, sources, move |line: &[u8], key: &mut Vec<u8>| order.encode(line, key))
 }
 
 fn execute(config: &Config, sources: Sources, encode: impl Encode) -> Result<Option<Disorder>> {
@@ -37,6 +34,8 @@ fn execute(config: &Config, sources: Sources, encode: impl Encode) -> Result<Opt
         },
         budget: Budget(config.resources.buffer_size),
         temporary_folders: &config.resources.temporary_folders,
+        compressor: config.resources.compressor.as_deref(),
+        fan_in: config.resources.batch_size,
         progress: &bar,
     };
     if config.check.is_some() {

@@ -1,0 +1,142 @@
+//! Sorting lines by their whole keys, while holding only a window of each.
+//!
+//! Lines that tie on a whole window may share megabytes, and to slide the window would encode them
+//! again and again. So one of them becomes the *pivot*, and each key's next window starts where it
+//! first differs from the pivot's key, after a [`Divergence`] that says where that is.
+
+use std::cmp::Ordering;
+use std::ops::Range;
+
+use xxhash_rust::xxh3::xxh3_64;
+
+use super::keys::{KeyTable, Keys, append_window};
+use super::lines::{Encode, LineId, Lines};
+use super::memory::prefetch;
+use super::word_sort::WordSorter;
+use crate::order::prefix::common_prefix;
+
+/// Takes the place of a line that `unique` drops.
+const DROPPED: LineId = LineId::MAX;
+
+/// How many lines ahead their text is asked for.
+const LOOKAHEAD: usize = 8;
+
+pub(super) struct TieBreaker<'a, L, F> {
+    lines: &'a L,
+    encode: F,
+    unique: bool,
+    /// What the windows of one group may take together.
+    room: usize,
+    windows: Keys,
+    by_windows: WordSorter,
+    /// The places of lines that tied on a whole window.
+    undecided: Vec<Range<usize>>,
+    ids: Vec<LineId>,
+    pivot: Vec<u8>,
+    key: Vec<u8>,
+}
+
+impl<'a, L: Lines, F: Encode> TieBreaker<'a, L, F> {
+    pub fn new(lines: &'a L, encode: F, unique: bool, room: usize) -> Self {
+        let (windows, by_windows, undecided, ids, pivot, key) = Default::default();
+        Self { lines, encode, unique, room, windows, by_windows, undecided, ids, pivot, key }
+    }
+
+    /// Asks for the text of the first lines of a group that will soon be sorted.
+    pub fn prefetch(&self, ids: &[LineId]) {
+        ids.iter().take(LOOKAHEAD).for_each(|&id| prefetch(self.lines.get(id)));
+    }
+
+    /// Sorts lines that are in input order, and whose keys share `depth` bytes.
+    pub fn sort(&mut self, ids: &mut [LineId], depth: usize) {
+        // Repeated lines are the commonest tie, and need no keys.
+        if ids.array_windows().all(|&[a, b]| self.lines.get(a) == self.lines.get(b)) {
+            return self.settle_equal(ids);
+        }
+        let width = self.load_windows(ids, depth);
+        self.sort_windows(ids, 0..ids.len(), width);
+        while let Some(places) = self.undecided.pop() {
+            let width = self.load_divergences(&ids[places.clone()]);
+            self.sort_windows(ids, places, width);
+        }
+    }
+
+    /// Takes lines that have the same key.
+    pub fn settle_equal(&self, ids: &mut [LineId]) {
+        if let [_, repeats @ ..] = ids
+            && self.unique
+        {
+            repeats.fill(DROPPED);
+        }
+    }
+
+    pub fn remove_dropped(&self, ids: &mut Vec<LineId>) {
+        if self.unique {
+            ids.retain(|&id| id != DROPPED);
+        }
+    }
+
+    /// Never so narrow that a round decides little, nor so wide that huge keys are copied.
+    fn window_width(&self, lines: usize) -> usize {
+        (self.room / lines).min(self.room / 256).max(self.room / 8192).max(1)
+    }
+
+    /// Returns the length of a window that its key fills.
+    fn load_windows(&mut self, ids: &[LineId], depth: usize) -> usize {
+        let width = self.window_width(ids.len());
+        self.windows.fill(ids.iter().enumerate(), |(place, &id), windows| {
+            if let Some(&later) = ids.get(place + LOOKAHEAD) {
+                prefetch(self.lines.get(later));
+            }
+            append_window(&mut self.encode, self.lines.get(id), depth..depth + width, windows);
+        });
+        width
+    }
+
+    /// Like [`load_windows`](Self::load_windows), against a pivot.
+    #[cold]
+    fn load_divergences(&mut self, ids: &[LineId]) -> usize {
+        let width = self.window_width(ids.len());
+        let mut load = |id, key: &mut Vec<u8>| {
+            key.clear();
+            append_window(&mut self.encode, self.lines.get(id), 0..usize::MAX, key);
+        };
+        // As in quicksort, a pivot at random keeps the rounds few.
+        load(ids[xxh3_64(bytemuck::cast_slice(ids)) as usize % ids.len()], &mut self.pivot);
+        self.windows.fill(ids.iter(), |&id, windows| {
+            load(id, &mut self.key);
+            let shared = common_prefix(&self.key, &self.pivot);
+            let side = self.key.get(shared).cmp(&self.pivot.get(shared));
+            windows.extend(divergence(side, shared).to_be_bytes());
+            windows.extend(self.key[shared..].iter().take(width));
+        });
+        size_of::<Divergence>() + width
+    }
+
+    /// Sorts the lines at `places` by the windows that were loaded for them.
+    fn sort_windows(&mut self, ids: &mut [LineId], places: Range<usize>, full_width: usize) {
+        let (offset, ids) = (places.start, &mut ids[places]);
+        self.by_windows.sort(&self.windows);
+        self.ids.clear();
+        self.ids.extend(self.by_windows.indices().map(|index| ids[index]));
+        ids.copy_from_slice(&self.ids);
+        for (tied, first) in self.by_windows.ties() {
+            if self.windows.key(first).len == full_width {
+                self.undecided.push(offset + tied.start..offset + tied.end);
+            } else {
+                self.settle_equal(&mut ids[tied]);
+            }
+        }
+    }
+}
+
+/// How a key stands to the pivot's, as a number that rises with the key: the more it shares, the
+/// nearer it is.
+type Divergence = u64;
+
+fn divergence(side: Ordering, shared: usize) -> Divergence {
+    match side {
+        Ordering::Less | Ordering::Equal => shared as u64,
+        Ordering::Greater => !(shared as u64),
+    }
+}

@@ -1,0 +1,125 @@
+//! Records in one buffer, as the engine sees them.
+
+use std::ops::Range;
+
+use super::sink::Sink;
+use crate::engine::memory::prefetch_range;
+use crate::engine::{LineId, Lines};
+use crate::records::{Block, Framing};
+use crate::system::Result;
+
+/// Whole records. An id holds a record's offset above its length, so no table of them is needed.
+pub(super) struct Text<'a> {
+    pub bytes: &'a [u8],
+    /// Where each block starts and how many records are before it, and then the same for the end.
+    pub marks: &'a [Block],
+    pub framing: Framing,
+}
+
+/// Sorted records: a copy of the first, and the ids of those that there was no room for.
+#[derive(Default)]
+pub(super) struct Piece {
+    copied: Vec<u8>,
+    rest: Vec<LineId>,
+}
+
+impl Text<'_> {
+    const LENGTH_BITS: u32 = 24;
+    /// Stands for any length from here on. The end of such a record is searched for.
+    const LONG: usize = (1 << Self::LENGTH_BITS) - 1;
+
+    /// Holds nearly every bucket whole.
+    const PIECE_BYTES: usize = 1 << 20;
+    /// A call to write a record of this length costs less than a copy of it.
+    const WRITTEN_ALONE: usize = 1 << 14;
+
+    /// Where a record is, without its terminator, or a part of it if it is long.
+    #[inline]
+    fn unpack(id: LineId) -> Range<usize> {
+        let start = (id >> Self::LENGTH_BITS) as usize;
+        start..start + (id as usize & Self::LONG)
+    }
+
+    #[inline]
+    fn span(&self, id: LineId) -> Range<usize> {
+        let span = Self::unpack(id);
+        if span.len() < Self::LONG { span } else { span.start..self.end_of_record(span.start) }
+    }
+
+    #[cold]
+    fn end_of_record(&self, start: usize) -> usize {
+        start + self.framing.ends(&self.bytes[start..]).next().expect("every record has an end")
+    }
+
+    #[inline]
+    fn with_terminator(&self, id: LineId) -> &[u8] {
+        let span = self.span(id);
+        &self.bytes[span.start..span.end + 1]
+    }
+
+    /// Copies the first of these records, as many as are worth it, and returns the others.
+    fn copy<'i>(&self, ids: &'i [LineId], copied: &mut Vec<u8>) -> &'i [LineId] {
+        const LOOKAHEAD: usize = 24;
+        let bytes = self.bytes;
+        copied.clear();
+        for (place, &id) in ids.iter().enumerate() {
+            if let Some(&later) = ids.get(place + LOOKAHEAD) {
+                prefetch_range(bytes, Self::unpack(later));
+            }
+            let span = Self::unpack(id);
+            if span.len() >= Self::WRITTEN_ALONE || copied.len() > Self::PIECE_BYTES {
+                return &ids[place..];
+            }
+            copied.extend_from_slice(&bytes[span.start..span.end + 1]);
+        }
+        &[]
+    }
+
+    pub fn write(&self, piece: &mut Piece, output: &mut impl Sink) -> Result<()> {
+        let mut rest = &piece.rest[..];
+        loop {
+            if !piece.copied.is_empty() {
+                output(&piece.copied)?;
+            }
+            let [first, others @ ..] = rest else { return Ok(()) };
+            output(self.with_terminator(*first))?;
+            rest = self.copy(others, &mut piece.copied);
+        }
+    }
+}
+
+impl Lines for Text<'_> {
+    type Piece = Piece;
+
+    fn count(&self) -> usize {
+        self.marks[self.marks.len() - 1].count
+    }
+
+    fn bytes(&self) -> usize {
+        self.bytes.len()
+    }
+
+    #[inline]
+    fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId> {
+        let block = self.marks.partition_point(|mark| mark.count <= indices.start) - 1;
+        let Block { end: offset, count: before } = self.marks[block];
+        let mut ends = self.framing.ends(&self.bytes[offset..]).map(move |end| offset + end);
+        let skipped = ends.by_ref().take(indices.start - before).last();
+        let mut start = skipped.map_or(offset, |end| end + 1);
+        ends.take(indices.len()).map(move |end| {
+            let id = (start as u64) << Self::LENGTH_BITS | (end - start).min(Self::LONG) as u64;
+            start = end + 1;
+            id
+        })
+    }
+
+    #[inline]
+    fn get(&self, id: LineId) -> &[u8] {
+        &self.bytes[self.span(id)]
+    }
+
+    fn pack(&self, ids: &[LineId], piece: &mut Piece) {
+        piece.rest.clear();
+        piece.rest.extend_from_slice(self.copy(ids, &mut piece.copied));
+    }
+}
