@@ -1,0 +1,216 @@
+"""Each library's columns, to and from the native code. None is imported before it is met."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from ._native import Column
+from ._order import order_of
+
+_T = TypeVar("_T")
+
+
+class Job(NamedTuple):
+    """What to make of a column. It can be pickled, so an engine can send it to its workers."""
+
+    result: Literal["argsort", "keys", "ranks"]
+    order: str
+    switches: Mapping[str, object]
+    threads: int
+    reverse: bool = False
+
+    def __call__(self, column: Any) -> Any:
+        # A lazy engine would report a wrong order late, and in its own words.
+        order = order_of(self.order, **self.switches)
+        if self.result == "keys":
+            order.require_keys()
+        if isinstance(column, (str, bytes)):
+            raise TypeError(f"expected a column of names, found one {type(column).__name__}")
+        return _ADAPTERS.get(_library_of(type(column)), _other)(self, column)
+
+    def native(self, names: object) -> Column:
+        """Do the job on Arrow data or an iterable."""
+        order = order_of(self.order, **self.switches)
+        if self.result == "argsort":
+            return order.argsort(names, self.reverse, self.threads)
+        return (order.keys if self.result == "keys" else order.ranks)(names, self.threads)
+
+
+def _library_of(kind: type) -> str:
+    """The known library that a class, or one of its bases, belongs to."""
+    packages = (base.__module__.partition(".")[0] for base in kind.__mro__)
+    return next((package for package in packages if package in _ADAPTERS), "")
+
+
+def items(column: Iterable[_T]) -> Iterable[_T]:
+    """The plain values of a column, where iterating over it would give wrapped ones."""
+    to_pylist: Callable[[], list[_T]] | None = getattr(column, "to_pylist", None)
+    return to_pylist() if to_pylist else column
+
+
+def _other(job: Job, names: Any) -> Any:
+    is_arrow = hasattr(names, "__arrow_c_array__") or hasattr(names, "__arrow_c_stream__")
+    if is_arrow and job.result != "argsort":
+        return job.native(names)
+    if job.result == "keys":
+        return job.native(names).keys()
+    if job.result == "argsort":
+        return memoryview(job.native(names).buffer()).cast("q").tolist()
+    return _list_ranks(job, list(names))
+
+
+def _list_ranks(job: Job, values: list[Any]) -> list[int | None]:
+    from datetime import date, time, timedelta
+    from numbers import Number
+
+    def is_missing(value: object) -> bool:
+        return value is None or type(value).__name__ == "NAType" or bool(value != value)
+
+    kinds = (Number, (date,), (time,), (timedelta,))
+    first = next((value for value in values if not is_missing(value)), None)
+    kind = next((kind for kind in kinds if isinstance(first, kind)), None)
+    if kind is None:
+        return [rank or None for rank in memoryview(job.native(values).buffer()).cast("q")]
+
+    values = [None if is_missing(value) else value for value in values]
+    for position, value in enumerate(values):
+        if value is not None and not isinstance(value, kind):
+            expected, found = type(first).__name__, type(value).__name__
+            raise TypeError(f"expected {expected} at position {position}, found {found}")
+    ranks = {value: rank for rank, value in enumerate(sorted(set(values) - {None}), 1)}
+    return [ranks.get(value) for value in values]
+
+
+def _numpy(job: Job, array: Any) -> Any:
+    import numpy as np
+
+    if array.ndim != 1:
+        raise TypeError(f"expected a column, found an array of {array.ndim} dimensions")
+    if job.result == "keys":
+        return np.array(job.native(array.tolist()).keys(), dtype=object)
+    if job.result == "argsort":
+        return np.frombuffer(job.native(array.tolist()).buffer(), np.int64)
+    ranks = _numpy_ranks(job, array)
+    return ranks if ranks.all() else np.where(ranks, ranks, np.nan)
+
+
+def _numpy_ranks(job: Job, array: Any) -> Any:
+    """Ranks, with 0 for a missing value."""
+    import numpy as np
+
+    if array.dtype.kind in "biufmM":
+        present = np.ma.filled(array == array, False)
+        ranks = np.zeros(len(array), np.int64)
+        ranks[present] = np.unique(np.asarray(array)[present], return_inverse=True)[1] + 1
+        return ranks
+    values = array.tolist()
+    if not values or isinstance(values[0], (str, bytes)):
+        return np.frombuffer(job.native(values).buffer(), np.int64)
+    return np.array([rank or 0 for rank in _list_ranks(job, values)], np.int64)
+
+
+def _pandas(job: Job, column: Any) -> Any:
+    import numpy as np
+    import pandas as pd
+
+    if isinstance(column, (pd.DataFrame, pd.MultiIndex)):
+        raise TypeError(f"expected one column, found a {type(column).__name__}")
+    array = getattr(column, "array", column)
+    if job.result == "argsort":
+        return np.frombuffer(job.native(_pandas_names(array)).buffer(), np.int64)
+    if job.result == "ranks":
+        ranks = _pandas_ranks(job, array)
+        result: Any = pd.arrays.IntegerArray(ranks, ranks == 0)
+    elif isinstance(array, pd.arrays.ArrowExtensionArray):
+        result = pd.arrays.ArrowExtensionArray(job(_pandas_names(array)))
+    else:
+        result = pd.array(job.native(_pandas_names(array)).keys(), dtype=object)
+
+    if isinstance(column, pd.Series):
+        return pd.Series(result, column.index, name=column.name, copy=False)
+    return pd.Index(result, name=column.name) if isinstance(column, pd.Index) else result
+
+
+def _pandas_names(array: Any) -> Any:
+    """Arrow data if that is what the array holds, and otherwise its objects."""
+    import numpy as np
+    import pandas as pd
+
+    if isinstance(array, pd.arrays.ArrowExtensionArray):
+        return array.__arrow_array__()
+    return np.asarray(array, dtype=object).tolist()
+
+
+def _pandas_ranks(job: Job, array: Any) -> Any:
+    """Ranks, with 0 for a missing value."""
+    import numpy as np
+    import pandas as pd
+
+    if isinstance(array, pd.Categorical):
+        array = array.remove_unused_categories()
+        # The code of a missing value is -1.
+        return np.append(_pandas_ranks(job, array.categories.array), 0)[array.codes]
+    if isinstance(array, pd.arrays.ArrowExtensionArray):
+        return job(array.__arrow_array__()).fill_null(0).to_numpy().copy()
+    if isinstance(array, (pd.arrays.NumpyExtensionArray, pd.arrays.SparseArray)):
+        return _numpy_ranks(job, np.asarray(array))
+    return pd.factorize(array, sort=True)[0].astype(np.int64) + 1
+
+
+def _pyarrow(job: Job, column: Any) -> Any:
+    import pyarrow as pa
+
+    kind = getattr(column, "type", pa.null())
+    kind = kind.value_type if pa.types.is_dictionary(kind) else kind
+    by_value = kind != pa.null() and (pa.types.is_primitive(kind) or pa.types.is_decimal(kind))
+    if job.result == "ranks" and by_value:
+        import pyarrow.compute as pc
+
+        values = column.cast(kind)
+        ranks = pc.rank(values, tiebreaker="dense").cast(pa.int64())
+        result = pc.if_else(pc.is_null(values, nan_is_null=True), None, ranks)
+    else:
+        result = pa.array(job.native(column))
+    chunked = isinstance(column, pa.ChunkedArray) and isinstance(result, pa.Array)
+    return pa.chunked_array([result]) if chunked else result
+
+
+def _polars(job: Job, column: Any) -> Any:
+    import polars as pl
+
+    is_keys = job.result == "keys"
+    if isinstance(column, pl.Expr):
+        return column.map_batches(job, pl.Binary if is_keys else pl.Int64, is_elementwise=is_keys)
+    if not isinstance(column, pl.Series):
+        raise TypeError(f"expected one column, found a {type(column).__name__}")
+    kind = column.dtype
+    if job.result == "ranks" and (kind.is_numeric() or kind.is_temporal() or kind == pl.Boolean):
+        return (column.fill_nan(None) if kind.is_float() else column).rank("dense").cast(pl.Int64)
+    names = column.to_list() if kind == pl.Object else column
+    return pl.Series(job.native(names)).alias(column.name)
+
+
+def _pyspark(job: Job, column: Any) -> Any:
+    import pyarrow as pa
+    from pyspark.sql.functions import arrow_udf
+
+    if job.result != "keys":
+        raise TypeError(f"{job.result} needs the whole column in one place; in Spark, sort by keys")
+    # Spark gives each task one core.
+    job = job._replace(threads=job.threads or 1)
+
+    def digitsort_key(names: Any) -> Any:
+        return job(names).cast(pa.binary())
+
+    digitsort_key.__annotations__ = {"names": pa.Array, "return": pa.Array}
+    return arrow_udf(digitsort_key, "binary")(column)
+
+
+_ADAPTERS: dict[str, Callable[[Job, Any], Any]] = {
+    "numpy": _numpy,
+    "pandas": _pandas,
+    "polars": _polars,
+    "pyarrow": _pyarrow,
+    "pyspark": _pyspark,
+}

@@ -1,0 +1,23 @@
+//! The native part of the Python package. `_native.pyi` has its Python signatures.
+
+mod arrow;
+mod column;
+mod memory;
+mod names;
+mod natsort;
+mod order;
+mod tasks;
+
+#[pyo3::pymodule]
+mod _native {
+    #[pymodule_export]
+    use crate::{
+        column::Column,
+        natsort::natsorted,
+        order::{Order, orders, switches},
+        tasks::{chains, digits},
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
