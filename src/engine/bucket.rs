@@ -28,7 +28,7 @@ impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
 
     /// Sorts an input that is small enough to be one bucket.
     pub fn sort_all(&mut self, piece: &mut L::Piece) {
-        self.sorted.extend(self.lines.ids(0..self.lines.count()));
+        self.lines.batches(0..self.lines.count(), |ids| self.sorted.extend_from_slice(ids));
         self.ties.sort(&mut self.sorted, 0);
         self.pack(piece);
     }

@@ -12,8 +12,10 @@ pub(crate) trait Lines: Sync {
 
     fn count(&self) -> usize;
     fn bytes(&self) -> usize;
-    fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId>;
     fn get(&self, id: LineId) -> &[u8];
+
+    /// Hands `visit` the ids of these lines in batches, whose keys should fit the first cache.
+    fn batches(&self, indices: Range<usize>, visit: impl FnMut(&[LineId]));
 
     /// Makes `piece` hold these lines, and no others. Any thread may do that, ahead of its turn.
     fn pack(&self, ids: &[LineId], piece: &mut Self::Piece);

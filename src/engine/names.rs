@@ -28,9 +28,15 @@ impl Lines for Names<'_> {
         self.bytes
     }
 
-    fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId> {
-        // The names may lie anywhere in memory, and are about to be read.
-        indices.map(|index| index as LineId).inspect(|&id| prefetch(self.get(id)))
+    fn batches(&self, indices: Range<usize>, mut visit: impl FnMut(&[LineId])) {
+        const BATCH: usize = 64;
+        for start in indices.clone().step_by(BATCH) {
+            let ids: [_; BATCH] = std::array::from_fn(|place| (start + place) as LineId);
+            let ids = &ids[..BATCH.min(indices.end - start)];
+            // The names may lie anywhere in memory, and are about to be read.
+            ids.iter().for_each(|&id| prefetch(self.get(id)));
+            visit(ids);
+        }
     }
 
     #[inline]

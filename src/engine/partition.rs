@@ -10,10 +10,6 @@ use super::memory::{Buffer, OutOfMemory};
 use super::parallel;
 use super::splitters::Splitters;
 
-/// Keys that are made at once: few enough to stay in the first cache, and enough that the stores of
-/// one have landed when it is read.
-const BATCH: usize = 64;
-
 pub(super) struct Partition {
     /// The blocks in any order, and within a block, bucket after bucket.
     entries: Buffer,
@@ -139,15 +135,12 @@ impl<'a, L: Lines, F: Encode> Filer<'a, L, F> {
     fn file<const WORDS: usize>(&mut self, indices: Range<usize>, place: &mut [u8]) -> Vec<u32> {
         self.staged.resize(indices.len() * WORDS, [0; WORD]);
         self.buckets.resize(indices.len(), 0);
-        let mut unread = self.lines.ids(indices);
-        let mut ids = [0; BATCH];
-        for start in (0..self.buckets.len()).step_by(BATCH) {
-            let batch = start..self.buckets.len().min(start + BATCH);
-            let ids = &mut ids[..batch.len()];
-            ids.iter_mut().zip(&mut unread).for_each(|(slot, id)| *slot = id);
+        let (lines, mut staged) = (self.lines, 0);
+        lines.batches(indices, |ids| {
             self.make_keys(ids);
-            self.stage::<WORDS>(ids, batch);
-        }
+            self.stage::<WORDS>(ids, staged..staged + ids.len());
+            staged += ids.len();
+        });
 
         // Only indices are scattered, in cache, so that `place` is written from start to end.
         let bounds = self.sort_by_bucket();

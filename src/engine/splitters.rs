@@ -47,9 +47,9 @@ impl Splitters {
     pub fn sample(lines: &impl Lines, encode: &impl Encode, sampling: Sampling) -> Self {
         let (mut sample, mut encode) = (Keys::default(), encode.clone());
         sample.fill(sampling.indices(lines.count()), |index, keys| {
-            for id in lines.ids(index..index + 1) {
-                append_window(&mut encode, lines.get(id), 0..sampling.key_bytes, keys);
-            }
+            lines.batches(index..index + 1, |ids| {
+                append_window(&mut encode, lines.get(ids[0]), 0..sampling.key_bytes, keys);
+            });
         });
         let mut sorter = WordSorter::default();
         sorter.sort(&sample);

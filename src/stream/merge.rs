@@ -1,10 +1,9 @@
 //! Merging sorted streams. Of equal records, the one from the earlier stream comes first.
 
-use std::ops::Range;
-
 use super::reader::Reader;
 use super::sink::Sink;
 use super::whole_key::WholeKey;
+use super::window::{Record, Window};
 use crate::engine::Encode;
 use crate::system::Result;
 
@@ -17,166 +16,119 @@ pub(super) fn merge(
     unique: bool,
     output: &mut dyn Sink,
 ) -> Result<usize> {
-    let mut tournament = Tournament::new(readers, &mut encode)?;
-    let (mut block, mut longest) = (Vec::new(), 0);
-    let mut last: Option<(Vec<u8>, Vec<u8>)> = None;
-    while let Some(cursor) = tournament.winner() {
-        let (record, next) = (cursor.record(), cursor.whole_key());
-        longest = record.len().max(longest);
-        if !last.as_ref().is_some_and(|(key, tail)| next.cmp(WholeKey { key, tail }).is_eq()) {
-            if block.len() + record.len() > OUTPUT_BLOCK {
-                output(&block)?;
-                block.clear();
+    let mut windows: Vec<_> = readers.into_iter().map(Window::new).collect();
+    windows.iter_mut().try_for_each(|window| window.refill(&mut encode))?;
+    let mut writer = Writer { output, block: Vec::new(), unique, last: None, longest: 0 };
+    let mut tournament = None;
+    // A round ends when the winner's window runs out.
+    while !windows.is_empty() {
+        let mut heads: Vec<_> = windows.iter().map(Window::head).collect();
+        let tournament = tournament.get_or_insert_with(|| Tournament::new(&heads));
+        let mut winner = tournament.replay(&heads);
+        loop {
+            let Some(record) = heads[winner] else { return writer.finish() };
+            writer.write(record)?;
+            heads[winner] = windows[winner].advance();
+            if heads[winner].is_none() {
+                break;
             }
-            if record.len() > OUTPUT_BLOCK {
-                output(record)?;
-            } else {
-                block.extend_from_slice(record);
-            }
-            if unique {
-                let (key, tail) = last.get_or_insert_default();
-                next.key.clone_into(key);
-                next.tail.clone_into(tail);
-            }
+            winner = tournament.replay(&heads);
         }
-        tournament.advance(&mut encode)?;
+        windows[winner].refill(&mut encode)?;
     }
-    output(&block)?;
-    Ok(longest)
+    writer.finish()
 }
 
-/// One stream's current record, with its key.
-struct Cursor {
-    reader: Reader,
-    /// With its terminator. It is empty once the stream has ended.
-    span: Range<usize>,
-    key: Vec<u8>,
-    tail_len: usize,
-    /// Where the next records end, the nearest last. One search for many costs far less.
-    ends: Vec<usize>,
+struct Writer<'a> {
+    output: &'a mut dyn Sink,
+    block: Vec<u8>,
+    unique: bool,
+    /// With `unique`, the key and the tail of the last record.
+    last: Option<(Vec<u8>, Vec<u8>)>,
+    longest: usize,
 }
 
-impl Cursor {
-    const ENDS_AHEAD: usize = 256;
-
-    fn new(reader: Reader, encode: &mut impl Encode) -> Result<Self> {
-        let mut cursor =
-            Self { reader, span: 0..0, key: Vec::new(), tail_len: 0, ends: Vec::new() };
-        cursor.advance(encode)?;
-        Ok(cursor)
-    }
-
-    #[inline]
-    fn has_ended(&self) -> bool {
-        self.span.is_empty()
-    }
-
-    #[inline]
-    fn record(&self) -> &[u8] {
-        &self.reader.text()[self.span.clone()]
-    }
-
-    #[inline]
-    fn whole_key(&self) -> WholeKey<'_> {
-        WholeKey { key: &self.key, tail: &self.reader.text()[self.span.start..][..self.tail_len] }
-    }
-
-    #[inline]
-    fn advance(&mut self, encode: &mut impl Encode) -> Result<()> {
-        self.span.start = self.span.end;
-        if self.ends.is_empty() {
-            self.look_ahead()?;
+impl Writer<'_> {
+    #[inline(always)]
+    fn write(&mut self, Record { bytes, key }: Record) -> Result<()> {
+        if self.unique && self.is_repeat(key) {
+            return Ok(());
         }
-        if let Some(end) = self.ends.pop() {
-            self.span.end = end + 1;
-            self.key.clear();
-            self.tail_len = encode(&self.reader.text()[self.span.start..end], &mut self.key);
+        self.longest = self.longest.max(bytes.len());
+        if self.block.len() + bytes.len() > OUTPUT_BLOCK {
+            (self.output)(&self.block)?;
+            self.block.clear();
+            if bytes.len() > OUTPUT_BLOCK {
+                return (self.output)(bytes);
+            }
         }
+        self.block.extend_from_slice(bytes);
         Ok(())
     }
 
-    /// Finds more ends, unless the stream has no more records.
-    #[inline(never)]
-    fn look_ahead(&mut self) -> Result<()> {
-        loop {
-            let start = self.span.start;
-            let ends = self.reader.framing.ends(&self.reader.text()[start..]);
-            self.ends.extend(ends.take(Self::ENDS_AHEAD).map(|end| start + end));
-            self.ends.reverse();
-            if !self.ends.is_empty() {
-                return Ok(());
-            }
-            self.span = 0..0;
-            if self.reader.slide(start)? == 0 {
-                return Ok(());
-            }
+    fn is_repeat(&mut self, next: WholeKey) -> bool {
+        if self.last.as_ref().is_some_and(|(key, tail)| next.cmp(WholeKey { key, tail }).is_eq()) {
+            return true;
         }
+        let (key, tail) = self.last.get_or_insert_default();
+        next.key.clone_into(key);
+        next.tail.clone_into(tail);
+        false
+    }
+
+    fn finish(self) -> Result<usize> {
+        (self.output)(&self.block).map(|()| self.longest)
     }
 }
 
 /// A tree of matches, where each node remembers its loser. A new record plays one match a level.
+///
+/// The players are the streams' first records, or `None` for a stream that has ended.
 struct Tournament {
-    cursors: Vec<Cursor>,
-    /// The winner, and then the losers in heap order. Cursor `i` is leaf `cursors.len() + i`.
+    /// The winner, and then the losers in heap order. Of `n` streams, stream `i` is leaf `n + i`.
     nodes: Vec<usize>,
 }
 
 impl Tournament {
-    fn new(readers: Vec<Reader>, encode: &mut impl Encode) -> Result<Self> {
-        let cursors = readers.into_iter().map(|reader| Cursor::new(reader, encode));
-        let cursors: Vec<_> = cursors.collect::<Result<_>>()?;
-        let mut tournament = Self { nodes: vec![0; cursors.len()], cursors };
-        if !tournament.nodes.is_empty() {
-            tournament.nodes[0] = tournament.play_below(1);
-        }
-        Ok(tournament)
+    fn new(heads: &[Option<Record>]) -> Self {
+        let mut tournament = Self { nodes: vec![0; heads.len()] };
+        tournament.nodes[0] = tournament.play_below(heads, 1);
+        tournament
     }
 
     /// Plays every match of a subtree, and returns its winner.
-    fn play_below(&mut self, node: usize) -> usize {
-        if let Some(leaf) = node.checked_sub(self.cursors.len()) {
+    fn play_below(&mut self, heads: &[Option<Record>], node: usize) -> usize {
+        if let Some(leaf) = node.checked_sub(heads.len()) {
             return leaf;
         }
-        let left = self.play_below(2 * node);
-        self.nodes[node] = self.play_below(2 * node + 1);
-        self.play(node, left)
+        let left = self.play_below(heads, 2 * node);
+        self.nodes[node] = self.play_below(heads, 2 * node + 1);
+        play(heads, &mut self.nodes[node], left)
     }
 
-    /// Plays the match at `node`, leaves its loser there, and returns its winner.
+    /// Finds the winner, when only the last winner's record has changed.
     #[inline(always)]
-    fn play(&mut self, node: usize, challenger: usize) -> usize {
-        let holder = self.nodes[node];
-        let (a, b) = (&self.cursors[challenger], &self.cursors[holder]);
-        let challenger_wins = if a.has_ended() || b.has_ended() {
-            !a.has_ended()
-        } else {
-            let order = a.whole_key().cmp(b.whole_key());
-            order.is_lt() | order.is_eq() & (challenger < holder)
-        };
-        let (winner, loser) = std::hint::select_unpredictable(
-            challenger_wins,
-            (challenger, holder),
-            (holder, challenger),
-        );
-        self.nodes[node] = loser;
-        winner
-    }
-
-    #[inline]
-    fn winner(&self) -> Option<&Cursor> {
-        Some(&self.cursors[*self.nodes.first()?]).filter(|cursor| !cursor.has_ended())
-    }
-
-    #[inline]
-    fn advance(&mut self, encode: &mut impl Encode) -> Result<()> {
-        let mut winner = self.nodes[0];
-        self.cursors[winner].advance(encode)?;
-        let mut node = (self.cursors.len() + winner) / 2;
+    fn replay(&mut self, heads: &[Option<Record>]) -> usize {
+        let nodes = &mut self.nodes[..];
+        let mut winner = nodes[0];
+        let mut node = (heads.len() + winner) / 2;
         while node > 0 {
-            winner = self.play(node, winner);
+            winner = play(heads, &mut nodes[node], winner);
             node /= 2;
         }
-        self.nodes[0] = winner;
-        Ok(())
+        nodes[0] = winner;
+        winner
     }
+}
+
+/// Plays one match, leaves its loser as the holder, and returns its winner.
+#[inline(always)]
+fn play(heads: &[Option<Record>], holder: &mut usize, challenger: usize) -> usize {
+    let challenger_wins = match (&heads[challenger], &heads[*holder]) {
+        (Some(a), Some(b)) => (a.key.cmp(b.key) as i8) < i8::from(challenger < *holder),
+        (a, _) => a.is_some(),
+    };
+    let winner = std::hint::select_unpredictable(challenger_wins, challenger, *holder);
+    *holder ^= challenger ^ winner;
+    winner
 }

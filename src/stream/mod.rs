@@ -13,6 +13,7 @@ mod spill;
 mod tests;
 mod text;
 mod whole_key;
+mod window;
 
 use std::ffi::OsStr;
 use std::path::PathBuf;

@@ -57,6 +57,25 @@ impl Text<'_> {
         &self.bytes[span.start..span.end + 1]
     }
 
+    /// Replaces `ids` by those of the first records of a block, at most `wanted`.
+    fn find(&self, from: Block, to: Block, wanted: usize, ids: &mut Vec<LineId>) {
+        let count = to.count - from.count;
+        let mut start = from.end;
+        let mut id = |end: usize| {
+            let id = (start as u64) << Self::LENGTH_BITS | (end - start).min(Self::LONG) as u64;
+            start = end + 1;
+            id
+        };
+        ids.resize(wanted.min(count - 1), 0);
+        for (slot, end) in ids.iter_mut().zip(self.framing.ends(&self.bytes[from.end..])) {
+            *slot = id(from.end + end);
+        }
+        // The last end is known, so a record that has a block to itself is not searched.
+        if wanted >= count {
+            ids.push(id(to.end - 1));
+        }
+    }
+
     /// Copies the first of these records, as many as are worth it, and returns the others.
     fn copy<'i>(&self, ids: &'i [LineId], copied: &mut Vec<u8>) -> &'i [LineId] {
         const LOOKAHEAD: usize = 24;
@@ -99,18 +118,14 @@ impl Lines for Text<'_> {
         self.bytes.len()
     }
 
-    #[inline]
-    fn ids(&self, indices: Range<usize>) -> impl Iterator<Item = LineId> {
-        let block = self.marks.partition_point(|mark| mark.count <= indices.start) - 1;
-        let Block { end: offset, count: before } = self.marks[block];
-        let mut ends = self.framing.ends(&self.bytes[offset..]).map(move |end| offset + end);
-        let skipped = ends.by_ref().take(indices.start - before).last();
-        let mut start = skipped.map_or(offset, |end| end + 1);
-        ends.take(indices.len()).map(move |end| {
-            let id = (start as u64) << Self::LENGTH_BITS | (end - start).min(Self::LONG) as u64;
-            start = end + 1;
-            id
-        })
+    fn batches(&self, indices: Range<usize>, mut visit: impl FnMut(&[LineId])) {
+        let first = self.marks.partition_point(|mark| mark.count <= indices.start) - 1;
+        let blocks = self.marks[first..].array_windows();
+        let mut ids = Vec::new();
+        for &[from, to] in blocks.take_while(|[from, _]| from.count < indices.end) {
+            self.find(from, to, indices.end - from.count, &mut ids);
+            visit(&ids[indices.start.saturating_sub(from.count)..]);
+        }
     }
 
     #[inline]
