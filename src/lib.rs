@@ -77,7 +77,7 @@ pub fn compare(a: &(impl Name + ?Sized), b: &(impl Name + ?Sized)) -> Ordering {
 /// Sorts strings, bytes or paths in the natural order, on every core if there are many.
 ///
 /// For *n* names of *b* bytes in all, it takes *O*(*b* log *n*) time at worst, and near
-/// *O*(*b* + *n* log *n*) on most input. It uses about 60 bytes a name, and a copy of the slice.
+/// *O*(*b* + *n* log *n*) on most input. It uses 40 to 72 bytes a name, and a copy of the slice.
 ///
 /// ```
 /// use std::path::PathBuf;
