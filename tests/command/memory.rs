@@ -30,7 +30,8 @@ impl Sandbox {
         while stdout.by_ref().take(1 << 20).read_to_end(&mut output).unwrap() > 0 {
             let status = fs::read(format!("/proc/{}/status", child.id())).unwrap();
             let line = status.lines().find_map(|line| line.strip_prefix(b"VmHWM:"));
-            let kilobytes = line.and_then(|line| line.fields().next()?.to_str().ok()?.parse().ok());
+            let kilobytes = line
+                .and_then(|line| line.split_str("k").next()?.to_str().ok()?.trim().parse().ok());
             peak = kilobytes.or(peak);
         }
         assert!(child.wait().unwrap().success());
