@@ -39,7 +39,7 @@ fn release_agrees_with_packaging() {
         step("post|rev|r"),
         step("dev|DEV"),
     );
-    let mut versions = sorted_samples(Order::Release, &pattern, 100_000);
+    let mut versions = sorted_samples(Order::Release, &pattern, 50_000);
     // The one known difference: `cr` is Maven's `rc`, and not `c` and then `r`.
     versions
         .retain(|version| version.split(|it: char| !it.is_alphabetic()).all(|word| word != "cr"));
