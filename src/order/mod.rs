@@ -8,7 +8,6 @@
 
 pub(crate) mod ascii;
 pub(crate) mod bytes;
-#[allow(dead_code)]
 mod conventions;
 mod debian;
 mod exact;
@@ -35,7 +34,6 @@ use std::cell::Cell;
 use std::cmp::Ordering;
 use std::thread::LocalKey;
 
-#[allow(unused_imports)]
 pub(crate) use conventions::Conventions;
 pub use first_number::Number;
 #[allow(unused_imports)]

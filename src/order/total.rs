@@ -2,37 +2,31 @@
 
 use std::cmp::Ordering;
 
-use super::natural::Natural;
 use super::table::Order;
 use super::{LAST, bytes, compare_keys, complement, natural, spelling};
 
 impl Order {
-    /// Appends a key in which the raw bytes break ties. Nothing may be appended after it.
+    /// Appends the stored key of docs/keys.md. Nothing may be appended after it.
     #[inline]
-    pub(crate) fn encode_with_text(&self, text: &[u8], key: &mut Vec<u8>) {
+    pub(crate) fn encode_total(&self, text: &[u8], key: &mut Vec<u8>) {
         if !matches!(self, Self::Bytes) {
             self.encode(text, key);
         }
-        key.extend_from_slice(text);
-    }
-
-    /// Appends the stored key of docs/keys.md, which sorts as that of [`Self::encode_with_text`] does.
-    #[inline]
-    pub(crate) fn encode_total(&self, text: &[u8], key: &mut Vec<u8>) {
-        let ties_differ_in_spelling_alone = match self {
-            Self::Natural(natural) => {
-                *natural
-                    == Natural::new()
-                        .case_sensitive(natural.case_sensitive)
-                        .dirs_first(natural.dirs_first)
-            }
-            order => *order == Self::Version,
-        };
-        if ties_differ_in_spelling_alone {
-            self.encode(text, key);
+        if self.ties_only_spellings() {
             spelling::encode(text, key);
         } else {
-            self.encode_with_text(text, key);
+            key.extend_from_slice(text);
+        }
+    }
+
+    /// Whether texts that tie are as alike as [`spelling`] needs them to be.
+    #[inline]
+    fn ties_only_spellings(&self) -> bool {
+        match self {
+            Self::Natural(it) => {
+                !(it.decimal || it.signed || it.numerals) && it.locale_tag().is_none()
+            }
+            order => matches!(order, Self::Version),
         }
     }
 
