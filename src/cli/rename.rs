@@ -176,7 +176,7 @@ struct Target {
     #[arg(long)]
     recursive: bool,
 
-    /// Only names that fit, such as '*.{mkv,srt}'; with a /, paths in DIR. May be repeated
+    /// Only the names that fit, as in '*.{mkv,srt}'; a glob with a / is for paths in DIR
     #[arg(long = "match", value_name = "GLOB", value_parser = parse_glob)]
     globs: Vec<Glob>,
 

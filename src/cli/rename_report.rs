@@ -52,7 +52,8 @@ pub(super) fn choices(numbers: &[(usize, Vec<u8>)]) -> String {
     let choice = |(position, spelling): &(usize, Vec<u8>)| {
         format!("--number {} for the {}", position + 1, Escaped(spelling))
     };
-    format!("choose one: {}", numbers.iter().map(choice).collect::<Vec<_>>().join(", or "))
+    let choices = numbers.iter().map(choice).collect::<Vec<_>>().join(", ");
+    format!("choose one ({choices}), or leave them out with --match")
 }
 
 /// The first few of some paths.

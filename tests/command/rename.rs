@@ -52,7 +52,7 @@ fn renumbering_takes_a_start_a_width_and_a_choice() {
     let sandbox = folder("S1E2.mkv S1E5.mkv S3E4.mkv");
     sandbox
         .run("--renumber t --apply")
-        .refuses("'S3E4.mkv'; choose one: --number 1 for the 3, or --number 2 for the 4");
+        .refuses("'S3E4.mkv'; choose one (--number 1 for the 3, --number 2 for the 4)");
     sandbox.run("--renumber t --number 0").refuses("--number");
     sandbox.run("--renumber t --number 2 --apply").ok();
     assert_eq!(names(&sandbox), "S1E1.mkv S1E2.mkv S3E1.mkv");

@@ -14,24 +14,44 @@ use std::collections::HashSet;
 use super::name::Name;
 use crate::rename::count::partition;
 
+type Names<'a> = Vec<&'a Name<'a>>;
+
 pub(super) struct Column<'a> {
     /// How many numbers are before it.
     pub position: usize,
     /// Ordered by their values, up to and with this one.
-    pub names: Vec<&'a Name<'a>>,
+    pub names: Names<'a>,
 }
 
-pub(super) fn families<'a>(names: &'a [Name<'a>]) -> impl Iterator<Item = Vec<&'a Name<'a>>> {
-    partition(names, |name| name.lead(0)).into_iter().flat_map(|alike| {
-        // `IMG_20240105_1200` is from another camera than `IMG_7`. But `2001_5` goes with `7_5`.
-        let undated: HashSet<_> =
-            alike.iter().filter(|name| !name.is_dated()).map(|name| name.lead(1)).collect();
-        partition(alike, |name| undated.contains(&name.lead(1)))
-    })
+pub(super) fn families<'a>(names: &'a [Name<'a>]) -> impl Iterator<Item = Names<'a>> {
+    let alike = partition(names, |name| name.lead(0)).into_iter();
+    alike.flat_map(dates_apart).flat_map(times_apart).map(without_lone_word)
+}
+
+/// `IMG_20240105_1200` is from another camera than `IMG_7`. But `2001_5` goes with `7_5`.
+fn dates_apart(names: Names) -> Vec<Names> {
+    let undated: HashSet<_> =
+        names.iter().filter(|name| !name.is_dated()).map(|name| name.lead(1)).collect();
+    partition(names, |name| undated.contains(&name.lead(1)))
+}
+
+/// `1999 Live` is not among the tracks up to 12. But it is among those up to 500.
+fn times_apart(names: Names) -> Vec<Names> {
+    let digits = |name: &&Name| name.value(0).len();
+    let longest = names.iter().filter(|name| !name.may_be_time()).map(digits).max().unwrap_or(0);
+    partition(names, |name| digits(name) > longest + 1)
+}
+
+/// Among `1 Intro` and `12 End`, the 2 of `2Pac` is a letter.
+fn without_lone_word(mut names: Names) -> Names {
+    if names.len() > 2 && names.iter().filter(|name| name.starts_with_word()).count() == 1 {
+        names.retain(|name| !name.starts_with_word());
+    }
+    names
 }
 
 /// The columns of a family that count something: they vary, and are no title and no fraction.
-pub(super) fn counts<'a>(family: Vec<&'a Name<'a>>) -> Vec<Column<'a>> {
+pub(super) fn counts<'a>(family: Names<'a>) -> Vec<Column<'a>> {
     let size = family.len();
     let mut counts = Vec::new();
     // Each column comes with the size of the one before it, and whether it is itself in a title.
@@ -49,7 +69,7 @@ pub(super) fn counts<'a>(family: Vec<&'a Name<'a>>) -> Vec<Column<'a>> {
 }
 
 impl<'a> Column<'a> {
-    fn new(position: usize, mut names: Vec<&'a Name<'a>>) -> Self {
+    fn new(position: usize, mut names: Names<'a>) -> Self {
         names.sort_by(|a, b| a.values_before(position + 1).cmp(b.values_before(position + 1)));
         Self { position, names }
     }
@@ -85,13 +105,14 @@ impl<'a> Column<'a> {
             .any(|run| run[0].value(self.position) != run[run.len() - 1].value(self.position))
     }
 
-    /// Whether it belongs with the number before it, as in `S1E2`, or the whole family has it.
+    /// Whether it belongs with the number before it, as in `S1E2-E3`, or the whole family has it.
     fn goes_on_numbering(&self, family_size: usize) -> bool {
         let text_after = |name: &'a Name| name.text_after(self.position);
         let ends_alike =
             || self.names.iter().all(|name| text_after(name).eq(text_after(self.names[0])));
         let lead = self.lead();
-        (lead.len() <= 2 && lead.iter().all(u8::is_ascii_alphabetic))
+        let letters = lead.strip_prefix(b"-").unwrap_or(lead);
+        (matches!(letters.len(), 1 | 2) && letters.iter().all(u8::is_ascii_alphabetic))
             || (self.names.len() == family_size
                 && ((lead.len() == 1 && lead != b" ") || ends_alike()))
     }

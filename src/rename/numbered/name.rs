@@ -86,6 +86,24 @@ impl<'a> Name<'a> {
         (position + 1..).map_while(|later| self.lead(later)).chain([&self.stem[end..]])
     }
 
+    /// Whether its first number could be a Unix time, or a year before a title.
+    pub fn may_be_time(&self) -> bool {
+        match self.spelling(0) {
+            digits @ [b'1', b'2'..=b'9', ..] if matches!(digits.len(), 10 | 13) => true,
+            [b'1', b'9', _, _] | [b'2', b'0', _, _] => {
+                self.stem.get(self.numbers[0].end) == Some(&b' ')
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether it starts as `2Pac` does.
+    pub fn starts_with_word(&self) -> bool {
+        let (before, rest) =
+            (&self.stem[..self.numbers[0].start], &self.stem[self.numbers[0].end..]);
+        path::name(before).is_empty() && matches!(rest, [b'A'..=b'Z', b'a'..=b'z', ..])
+    }
+
     /// Whether it starts as `2024-01-05` and `20240105_1200` do.
     pub fn is_dated(&self) -> bool {
         let first = self.spelling(0);

@@ -52,6 +52,7 @@ fn each_number_that_varies_is_padded_to_the_widest() {
     assert_padded("S1E<0>2 Pilot.mkv|S1 poster.jpg|S2E10 End.mkv");
     assert_padded("S<0>1E<0>2.mkv|S<0>1E10.mkv|S10E<0>1.mkv");
     assert_padded("Show.2019.S1E<0>2.mkv|Show.2019.S1E10.mkv|Show.2019.nfo");
+    assert_padded("S1E<0>1.mkv|S1E<0>3-E<0>4.mkv|S1E11-E12.mkv");
     assert_padded("2024-<0>1-<0>5.md|2024-11-20.md");
     assert_padded("a<0>1|a10|b1|b2|c<00>1|c002");
     assert_padded("f<000000>1.png|f0000020.png");
@@ -103,7 +104,12 @@ fn extensions_and_hashes_stay() {
 }
 
 #[test]
-fn a_date_is_not_the_widest_count() {
+fn a_date_or_a_word_is_no_part_of_a_count() {
+    assert_padded("<0>1.jpg|12.jpg|1704456000123.jpg|1704456000.jpg");
+    assert_padded("<0>1 Intro.mp3|12 End.mp3|1999 Live.mp3|2Pac.mp3");
+    assert_padded("<000>1 a.mp3|<0>500 b.mp3|1999 c.mp3");
+    assert_padded("<000>1.jpg|1999.jpg");
+    assert_padded("<0>1Intro.mp3|<0>2Song.mp3|12End.mp3");
     assert_padded("IMG_<0>7.JPG|IMG_10.JPG|IMG_20240105_120000.jpg");
     assert_padded("<0000>7_5.png|<0>2001_5.png|10000_5.png");
 }
