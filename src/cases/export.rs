@@ -1,23 +1,25 @@
 //! Copying tests into a new folder or archive, which appears whole or not at all.
 
+use std::cell::Cell;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
+use std::time::UNIX_EPOCH;
 
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::archive::{self, Unfailing};
 use super::error::{Result, refuse};
 use super::layout::Arrangement;
 use super::listing::Listing;
 use super::path::quoted;
-use super::roles;
 use crate::rename::Folder;
 use crate::system::leftovers::Leftover;
 use crate::system::{self, Draft, Error, Progress, Quoted, Stage};
 
-/// Writes a `.zip` if `target` is named so, and otherwise a folder. `root` is the path of `source`.
+/// Writes a zip if `target` is named so, and otherwise a folder. `root` is the path of `source`.
 pub(crate) fn export(
     source: &Folder,
     root: &Path,
@@ -34,11 +36,14 @@ pub(crate) fn export(
         Some(arrangement.copies.iter().map(|&(file, _)| listing.nodes[file].size).sum()),
     );
     let export = Export { source, listing, arrangement, target, progress };
-    if target.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip")) {
+    if archive::is_zip(target) {
         return Ok(export.write_archive()?);
     }
-    if roles::is_archive(target.as_os_str().as_encoded_bytes()) {
-        refuse!("cannot make {}: the only kind of archive is .zip", Quoted::path(target));
+    if archive::is_other_archive(target) {
+        refuse!(
+            "cannot make {}: the only kind of archive is .zip, which may also be named .kpp; any other name makes a folder",
+            Quoted::path(target)
+        );
     }
     if let (Ok(root), Ok(parent)) = (root.canonicalize(), system::folder_of(target).canonicalize())
         && parent.starts_with(root)
@@ -78,7 +83,7 @@ impl Export<'_> {
             let mut copy = draft
                 .change(|root| File::create_new(root.join(name)))
                 .map_err(|cause| self.failed(cause))?;
-            self.copy(*file, &mut copy)?;
+            self.copy(*file, self.open(*file)?, |bytes| copy.write_all(bytes))?;
             copy.sync_all().map_err(|cause| self.failed(cause))?;
         }
         let publish = |root: &Path| {
@@ -96,21 +101,25 @@ impl Export<'_> {
         // Compression can add a little, so the wider format starts well below its 4 GiB.
         const LARGE: u64 = 3 << 30;
         let draft = Draft::new(self.target).map_err(|cause| self.failed(cause))?;
-        let mut archive = ZipWriter::new(BufWriter::new(draft.file()));
-        let options = SimpleFileOptions::default();
-        for folder in self.folders() {
-            archive.add_directory(folder, options).map_err(|cause| self.failed(cause))?;
-        }
+        let failure = Cell::new(None);
+        let check = || failure.take().map_or(Ok(()), Err);
+        let mut archive = ZipWriter::new(Unfailing::new(draft.file(), &failure));
+        let dated = |time| SimpleFileOptions::default().last_modified_time(archive::date(time));
+        // The folders are as old as the newest file, so the same files give the same archive.
+        let mut newest = UNIX_EPOCH;
         for (file, name) in &self.arrangement.copies {
-            let options = options.large_file(self.listing.nodes[*file].size > LARGE);
+            let original = self.open(*file)?;
+            let modified = original.metadata().and_then(|it| it.modified()).unwrap_or(UNIX_EPOCH);
+            newest = newest.max(modified);
+            let options = dated(modified).large_file(self.listing.nodes[*file].size > LARGE);
             archive.start_file(name, options).map_err(|cause| self.failed(cause))?;
-            self.copy(*file, &mut archive)?;
+            self.copy(*file, original, |bytes| archive.write_all(bytes).and_then(|()| check()))?;
         }
-        archive
-            .finish()
-            .map_err(|cause| self.failed(cause))?
-            .flush()
-            .map_err(|cause| self.failed(cause))?;
+        for folder in self.folders() {
+            archive.add_directory(folder, dated(newest)).map_err(|cause| self.failed(cause))?;
+        }
+        let written = archive.finish().map_err(|cause| self.failed(cause))?.flush();
+        written.and_then(|()| check()).map_err(|cause| self.failed(cause))?;
         draft.create().map_err(|cause| self.failed(cause))
     }
 
@@ -118,7 +127,7 @@ impl Export<'_> {
     fn folders(&self) -> BTreeSet<&str> {
         let holders =
             self.arrangement.copies.iter().filter_map(|(_, name)| Some(name.rsplit_once('/')?.0));
-        let innermost = holders.chain(self.arrangement.folders.iter().copied());
+        let innermost = holders.chain(self.arrangement.folders.iter().map(String::as_str));
         innermost
             .flat_map(|folder| {
                 folder.match_indices('/').map(|(end, _)| &folder[..end]).chain([folder])
@@ -126,14 +135,26 @@ impl Export<'_> {
             .collect()
     }
 
-    fn copy(&self, file: usize, copy: &mut impl Write) -> system::Result<()> {
+    fn unreadable(&self, file: usize) -> impl Fn(io::Error) -> Error {
+        move |cause| Error::new("read", quoted(self.listing.path(file)), cause)
+    }
+
+    fn open(&self, file: usize) -> system::Result<File> {
         let node = &self.listing.nodes[file];
-        let unreadable = |cause| Error::new("read", quoted(&node.path), cause);
-        let path = node.link.as_ref().unwrap_or(&node.path);
-        let mut original = self.source.open_file(path).map_err(unreadable)?;
+        self.source
+            .open_file(node.link.as_ref().unwrap_or(&node.path))
+            .map_err(self.unreadable(file))
+    }
+
+    fn copy(
+        &self,
+        file: usize,
+        mut original: File,
+        mut write: impl FnMut(&[u8]) -> io::Result<()>,
+    ) -> system::Result<()> {
         let mut buffer = [0; 1 << 16];
-        while let read @ 1.. = original.read(&mut buffer).map_err(unreadable)? {
-            copy.write_all(&buffer[..read]).map_err(|cause| self.failed(cause))?;
+        while let read @ 1.. = original.read(&mut buffer).map_err(self.unreadable(file))? {
+            write(&buffer[..read]).map_err(|cause| self.failed(cause))?;
             self.progress.advance(read);
         }
         Ok(())

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::count::{Count, sort_by_value};
 use crate::order::split_while;
-use crate::rename::count::partition;
+use crate::rename::count::{magnitude, partition, successor};
 
 /// Tests that share one count. Each step has the tests of one number: one test, or a group.
 ///
@@ -13,13 +13,38 @@ use crate::rename::count::partition;
 #[derive(Debug)]
 pub(super) struct Family<'a> {
     pub steps: Vec<Vec<Count<'a>>>,
-    /// It counts within a group.
-    pub is_inner: bool,
-    /// Its numbers are scoring groups.
-    pub is_grouped: bool,
+    pub level: Level,
+    /// The value that it should start with.
+    pub origin: &'a [u8],
+}
+
+/// What a family's values count.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Level {
+    Tests,
+    /// Scoring groups, as the numbers of `1a`, `1b` and `2a` do.
+    Groups,
+    /// The tests within such a group.
+    Members,
+    /// Tests that several group folders share. Each folder has some of the values, and those that
+    /// none has may belong to a test that was dropped on purpose, so no gap is a fault.
+    Shared,
+    /// Folders that each hold a group.
+    Folders,
 }
 
 impl<'a> Family<'a> {
+    pub fn new(steps: Vec<Vec<Count<'a>>>, level: Level) -> Self {
+        let first = &steps[0][0];
+        let origin = match first.value()[0] {
+            _ if first.is_first() => first.value(),
+            b'a'..=b'z' => b"a",
+            b'A'..=b'Z' => b"A",
+            _ => b"1",
+        };
+        Self { steps, level, origin }
+    }
+
     pub fn first(&self) -> &Count<'a> {
         &self.steps[0][0]
     }
@@ -30,7 +55,21 @@ impl<'a> Family<'a> {
 
     /// Whether it starts later than a count would.
     pub fn starts_late(&self) -> bool {
-        !self.first().is_first()
+        self.first().value() != self.origin
+    }
+
+    pub fn last(&self) -> &Count<'a> {
+        &self.steps[self.steps.len() - 1][0]
+    }
+
+    pub fn has_gaps(&self) -> bool {
+        let is_skip =
+            |[a, b]: &[Vec<Count>; 2]| b[0].magnitude() > magnitude(&successor(a[0].value()));
+        self.starts_late() || self.steps.array_windows().any(is_skip)
+    }
+
+    pub fn has_duplicates(&self) -> bool {
+        self.steps.array_windows().any(|[a, b]| a[0].value() == b[0].value())
     }
 }
 
@@ -40,15 +79,20 @@ pub(super) fn into_families(set: Vec<Count>) -> Vec<Family> {
     // In `1_small`, `1_large`, `2_small`, `2_large`, the numbers are meant to be shared.
     let tails_recur = partition(set.iter(), |count| count.tail()).iter().all(|same| same.len() > 1);
     let steps = by_value().flat_map(|same| steps_of_one_value(same, tails_recur)).collect();
-    let is_grouped = by_value().any(is_group);
-
-    let mut families = vec![Family { steps, is_inner: false, is_grouped }];
     // Where no number is shared, a second one is only a word in the name.
-    if is_grouped {
-        // What does not start as a count does may mean anything, and is left as it is.
-        families.extend(by_value().flat_map(inner_families).filter(|inner| !inner.starts_late()));
+    if !by_value().any(is_group) {
+        return vec![Family::new(steps, Level::Tests)];
     }
-    families
+
+    let mut members: Vec<_> = by_value().flat_map(member_families).collect();
+    for alike in partition(&mut members, |members| members.manner) {
+        settle_origins(alike);
+    }
+    let counting = members.into_iter().filter(|members| members.is_count);
+    [Family::new(steps, Level::Groups)]
+        .into_iter()
+        .chain(counting.map(|members| members.family))
+        .collect()
 }
 
 /// The letters right after a count: the `ocen` of `1ocen`.
@@ -84,8 +128,16 @@ fn steps_of_one_value<'a>(same: &[Count<'a>], tails_recur: bool) -> Vec<Vec<Coun
 /// or in capitals.
 type Manner<'a> = (&'a [u8], bool, bool);
 
-/// A family for each manner in which the members of `group` are counted.
-fn inner_families<'a>(group: &[Count<'a>]) -> impl Iterator<Item = Family<'a>> {
+/// The members of one group that are counted in one manner.
+struct Members<'a> {
+    family: Family<'a>,
+    manner: Manner<'a>,
+    are_whole_group: bool,
+    /// What does not start as a count does may mean anything, and is left as it is.
+    is_count: bool,
+}
+
+fn member_families<'a>(group: &[Count<'a>]) -> impl Iterator<Item = Members<'a>> {
     let members = group.iter().filter_map(|outer| {
         let inner = outer.within_group()?;
         let sign = inner.spelling()[0];
@@ -94,16 +146,52 @@ fn inner_families<'a>(group: &[Count<'a>]) -> impl Iterator<Item = Family<'a>> {
         Some((manner, inner))
     });
     partition(members, |&(manner, _)| manner).into_iter().map(|members| {
+        let manner = members[0].0;
         let mut counts: Vec<_> = members.into_iter().map(|(_, inner)| inner).collect();
         sort_by_value(&mut counts);
         // Names that differ further on, as `1_2_1` and `1_2_2` do, share their step.
         let shares_step = |a: &Count, b: &Count| {
             a.value() == b.value() && (a.owner() == b.owner() || a.tail() != b.tail())
         };
-        Family {
-            steps: counts.chunk_by(shares_step).map(<[Count]>::to_vec).collect(),
-            is_inner: true,
-            is_grouped: false,
+        let family = Family::new(
+            counts.chunk_by(shares_step).map(<[Count]>::to_vec).collect(),
+            Level::Members,
+        );
+        Members {
+            is_count: !family.starts_late(),
+            are_whole_group: counts.len() == group.len(),
+            family,
+            manner,
         }
     })
+}
+
+/// Finds the groups that have lost their first members, among those that are counted in one manner.
+fn settle_origins(mut groups: Vec<&mut Members>) {
+    // In `1_1`, `1_2`, `2_3`, one count runs through the groups.
+    let is_running = groups.len() > 1
+        && groups[0].family.first().value()[0].is_ascii_digit()
+        && groups
+            .array_windows()
+            .all(|[a, b]| a.family.last().magnitude() < b.family.first().magnitude());
+    if is_running {
+        return;
+    }
+    let counts = || groups.iter().filter(|group| group.is_count).map(|group| &group.family);
+    let highest = counts().map(|family| family.last().magnitude()).max();
+    let from_zero = 2 * counts().filter(|family| family.origin == b"0").count() > counts().count();
+
+    for group in groups.iter_mut().filter(|group| group.are_whole_group) {
+        let family = &mut group.family;
+        let is_second = family.first().value() == successor(family.origin);
+        let goes_on = family
+            .steps
+            .get(1)
+            .is_some_and(|next| next[0].value() == successor(family.first().value()));
+        group.is_count |= Some(family.first().magnitude()) <= highest
+            || (is_second && (goes_on || highest.is_some()));
+        if from_zero {
+            family.origin = b"0";
+        }
+    }
 }

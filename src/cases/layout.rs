@@ -1,8 +1,13 @@
 //! The names that each judge requires.
 
+use std::collections::HashSet;
+
 use super::error::{Error, Result, refuse};
-use super::listing::{Listing, ProblemKind, Test};
-use super::path;
+use super::listing::{Listing, Test};
+use super::package::Part;
+use super::problems::ProblemKind;
+use super::{kattis, path};
+use crate::rename::Kind;
 use crate::rename::count::partition;
 use crate::system::counted;
 
@@ -15,20 +20,19 @@ pub(crate) enum Layout {
     Uoj,
 }
 
-/// The side files that the Kattis format knows.
-const KATTIS_SIDE_FILES: [&str; 7] = ["desc", "hint", "interaction", "png", "jpg", "jpeg", "svg"];
-
 /// What an export holds.
 #[derive(Default)]
 pub(crate) struct Arrangement {
     /// Folders that must be there even if they are empty.
-    pub(super) folders: Vec<&'static str>,
+    pub(super) folders: Vec<String>,
     /// Each node that is copied, and its new path.
     pub(super) copies: Vec<(usize, String)>,
     /// Each group, and the new paths of its inputs.
     pub groups: Vec<(Vec<u8>, Vec<String>)>,
-    /// Side files that the layout has no place for.
+    /// How many side files, and tests of validators, the layout has no place for.
     pub left_out: usize,
+    /// The files that may hold the scoring, and are not copied.
+    pub lost_settings: Vec<Vec<u8>>,
 }
 
 impl Arrangement {
@@ -60,48 +64,57 @@ impl Arrangement {
             return Err(Error::HasGroups(group.clone()));
         }
 
+        // Judges run the tests in the order of their numbers, and a sample should fail first.
+        let mut tests: Vec<_> = listing.tests.iter().collect();
+        tests.sort_by_key(|test| !test.is_sample);
         let stems = match layout {
-            Layout::Plain => (1..=listing.tests.len()).map(|number| number.to_string()).collect(),
-            Layout::Cms => (0..listing.tests.len()).map(|number| number.to_string()).collect(),
+            Layout::Plain => (1..=tests.len()).map(|number| number.to_string()).collect(),
+            Layout::Cms => (0..tests.len()).map(|number| number.to_string()).collect(),
             Layout::Polygon => {
-                (1..=listing.tests.len()).map(|number| format!("tests/{number:02}")).collect()
+                (1..=tests.len()).map(|number| format!("tests/{number:02}")).collect()
             }
-            Layout::Uoj => uoj_stems(
-                &listing.tests,
-                &name.map_or_else(|| common_stem(&listing.tests), str::to_owned),
-            ),
-            Layout::Kattis => kattis_stems(&listing.tests, keeps_groups),
+            Layout::Uoj => {
+                uoj_stems(&tests, &name.map_or_else(|| common_stem(&tests), str::to_owned))
+            }
+            Layout::Kattis => kattis::stems(listing, &tests, keeps_groups)?,
         };
+
         let mut arrangement = Self::default();
-        if layout == Layout::Kattis {
-            arrangement.folders = vec!["data/sample", "data/secret"];
-        }
         let mut grouped = Vec::new();
-        for (test, stem) in listing.tests.iter().zip(stems) {
-            let (input, answer) = layout.names(&stem);
+        for (test, stem) in tests.iter().zip(&stems) {
+            let (input, answer) = layout.names(stem);
             grouped.extend(test.group.as_ref().map(|group| (group, input.clone())));
             arrangement.copies.extend(test.files.all().zip([input, answer]));
-            arrangement.add_side_files(listing, test, &stem, layout);
         }
         let groups = partition(grouped, |&(group, _)| group).into_iter();
         arrangement.groups = groups
             .map(|tests| (tests[0].0.clone(), tests.into_iter().map(|(_, input)| input).collect()))
             .collect();
+
+        if layout == Layout::Kattis {
+            arrangement.folders = ["data/sample", "data/secret"].map(str::to_owned).into();
+            for (node, place) in kattis::extras(listing, &tests, &stems, keeps_groups)? {
+                match listing.nodes[node].kind {
+                    Kind::File => arrangement.copies.push((node, place)),
+                    Kind::Folder => arrangement.folders.push(place),
+                    Kind::Hidden | Kind::Other => {}
+                }
+            }
+        }
+        arrangement.note_losses(listing);
         Ok(arrangement)
     }
 
-    fn add_side_files(&mut self, listing: &Listing, test: &Test, stem: &str, layout: Layout) {
-        let mut kinds =
-            if layout == Layout::Kattis { KATTIS_SIDE_FILES.to_vec() } else { Vec::new() };
-        for &file in &test.files.extra {
-            let extension = path::split_extension(listing.path(file)).1;
-            match kinds.iter().position(|kind| kind.as_bytes().eq_ignore_ascii_case(extension)) {
-                Some(kind) => {
-                    self.copies.push((file, format!("{stem}.{}", kinds.swap_remove(kind))))
-                }
-                None => self.left_out += 1,
-            }
-        }
+    fn note_losses(&mut self, listing: &Listing) {
+        let copied: HashSet<_> = self.copies.iter().map(|&(node, _)| node).collect();
+        let side_files = listing.tests.iter().flat_map(|test| test.files.extra.iter().copied());
+        let in_side_folders = (0..listing.nodes.len())
+            .filter(|&node| matches!(listing.parts[node], Part::Attached(_) | Part::Validation(_)));
+        let is_lost =
+            |node: &usize| listing.nodes[*node].kind != Kind::Folder && !copied.contains(node);
+        self.left_out = side_files.chain(in_side_folders).filter(is_lost).count();
+        self.lost_settings =
+            listing.settings().filter(is_lost).map(|file| listing.path(file).to_vec()).collect();
     }
 }
 
@@ -117,24 +130,16 @@ impl Layout {
     }
 }
 
-/// Counts samples and other tests apart, each from 1.
-fn numbers_by_kind(tests: &[Test]) -> impl Iterator<Item = (&Test, usize)> {
-    let mut counts = [0, 0];
-    tests.iter().map(move |test| {
-        counts[usize::from(test.is_sample)] += 1;
-        (test, counts[usize::from(test.is_sample)])
-    })
-}
-
-fn uoj_stems(tests: &[Test], name: &str) -> Vec<String> {
-    numbers_by_kind(tests)
-        .map(|(test, number)| format!("{}{name}{number}", if test.is_sample { "ex_" } else { "" }))
-        .collect()
+/// Counts samples and other tests apart, each from 1. The samples come first in `tests`.
+fn uoj_stems(tests: &[&Test], name: &str) -> Vec<String> {
+    let samples = tests.partition_point(|test| test.is_sample);
+    let others = (1..=tests.len() - samples).map(|number| format!("{name}{number}"));
+    (1..=samples).map(|number| format!("ex_{name}{number}")).chain(others).collect()
 }
 
 /// The letters that the names of all scored tests start with, or else `data`.
-fn common_stem(tests: &[Test]) -> String {
-    let letters = |test: &Test| -> String {
+fn common_stem(tests: &[&Test]) -> String {
+    let letters = |test: &&Test| -> String {
         path::name(&test.path)
             .iter()
             .take_while(|byte| byte.is_ascii_alphabetic())
@@ -146,31 +151,4 @@ fn common_stem(tests: &[Test]) -> String {
         .next()
         .filter(|first| !first.is_empty() && stems.all(|other| other == *first))
         .unwrap_or_else(|| "data".to_owned())
-}
-
-/// Kattis runs tests and groups in byte order, so all numbers are padded.
-fn kattis_stems(tests: &[Test], keeps_groups: bool) -> Vec<String> {
-    let width = |count: usize| count.to_string().len();
-    let samples = tests.iter().filter(|test| test.is_sample).count();
-    let mut folders = vec!["data/secret".to_owned(); tests.len()];
-    if keeps_groups && tests.iter().any(|test| test.group.is_some()) {
-        let groups = partition((0..tests.len()).filter(|&test| !tests[test].is_sample), |&test| {
-            &tests[test].group
-        });
-        for (number, group) in (1..).zip(&groups) {
-            for &test in group {
-                folders[test] =
-                    format!("data/secret/group{number:0width$}", width = width(groups.len()));
-            }
-        }
-    }
-    let stem = |((test, number), folder): ((&Test, usize), String)| {
-        let (folder, count) = if test.is_sample {
-            ("data/sample", samples)
-        } else {
-            (&*folder, tests.len() - samples)
-        };
-        format!("{folder}/{number:0width$}", width = width(count))
-    };
-    numbers_by_kind(tests).zip(folders).map(stem).collect()
 }

@@ -2,21 +2,21 @@
 
 use std::collections::HashMap;
 
-use serde::Serialize;
-
-use super::count::Count;
-use super::family::Family;
+use super::family::{Family, Level};
 use super::numbering;
+use super::package::{self, Part};
 use super::pairing::{self, Files};
 use super::path::{self, quoted};
 use super::pattern::Patterns;
+use super::problems::{self, Problem, ProblemKind};
 use super::roles::{self, Strength};
-use crate::rename::count::{partition, predecessor, successor};
+use crate::rename::count::partition;
 use crate::rename::{Kind, Node};
-use crate::system::Escaped;
 
 pub(crate) struct Listing {
     pub nodes: Vec<Node>,
+    /// What each node is to a judge's package.
+    pub(super) parts: Vec<Part>,
     /// In natural order.
     pub tests: Vec<Test>,
     pub problems: Vec<Problem>,
@@ -38,41 +38,22 @@ pub(crate) struct Test {
     pub group: Option<Vec<u8>>,
 }
 
-#[derive(Serialize)]
-pub(crate) struct Problem {
-    pub kind: ProblemKind,
-    pub message: String,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(into = "&str")]
-pub(crate) enum ProblemKind {
-    Gap,
-    Duplicate,
-    NoAnswer,
-    NoInput,
-}
-
-impl From<ProblemKind> for &str {
-    fn from(kind: ProblemKind) -> Self {
-        match kind {
-            ProblemKind::Gap => "gap",
-            ProblemKind::Duplicate => "duplicate",
-            ProblemKind::NoAnswer => "no-answer",
-            ProblemKind::NoInput => "no-input",
-        }
-    }
-}
-
 impl Listing {
     /// Reads nodes that are in natural order.
     pub fn new(nodes: Vec<Node>, patterns: Option<&Patterns>) -> Self {
-        let tests = find_tests(&nodes, patterns);
-        let mut is_ignored: Vec<_> = nodes.iter().map(|node| node.kind != Kind::Folder).collect();
-        tests.iter().flat_map(|test| test.files.all()).for_each(|file| is_ignored[file] = false);
-        let ignored = (0..nodes.len()).filter(|&file| is_ignored[file]).collect();
+        let parts = package::parts(&nodes);
+        let tests = find_tests(&nodes, &parts, patterns);
+        let mut is_in_test = vec![false; nodes.len()];
+        tests.iter().flat_map(|test| test.files.all()).for_each(|file| is_in_test[file] = true);
+        let is_ignored = |&node: &usize| match parts[node] {
+            _ if nodes[node].kind == Kind::Folder => false,
+            Part::Attached(folder) => !is_in_test[folder],
+            _ => !is_in_test[node],
+        };
+        let ignored = (0..nodes.len()).filter(is_ignored).collect();
         let mut listing = Self {
             nodes,
+            parts,
             tests,
             problems: Vec::new(),
             puzzle: None,
@@ -83,7 +64,7 @@ impl Listing {
         let families = listing.families();
         let problems = families
             .iter()
-            .flat_map(|family| listing.count_problems(family))
+            .flat_map(|family| problems::in_count(family, |test| listing.main_path(test)))
             .chain(listing.unpaired())
             .collect();
         let groups = listing.groups(&families);
@@ -103,14 +84,24 @@ impl Listing {
     }
 
     /// The files that are in no test, and may hold the tests' names or their scoring.
-    pub fn settings(&self) -> impl Iterator<Item = &[u8]> {
-        self.ignored.iter().map(|&file| self.path(file)).filter(|path| roles::is_settings(path))
+    pub fn settings(&self) -> impl Iterator<Item = usize> {
+        let is_settings = |&file: &usize| {
+            self.parts[file] == Part::Unknown && roles::is_settings(self.path(file))
+        };
+        self.ignored.iter().copied().filter(is_settings)
     }
 
     /// Two tests that one count puts in this order, and their names in the other: `small2`, `big3`.
     pub fn counted_against_order(&self) -> Option<[&[u8]; 2]> {
-        self.families().iter().flat_map(|family| family.steps.array_windows()).find_map(|[a, b]| {
-            let is_reversed = a[0].test > b[0].test && a[0].value() != b[0].value();
+        let families = self.families();
+        let counting_tests = families
+            .iter()
+            .filter(|family| !matches!(family.level, Level::Shared | Level::Folders));
+        counting_tests.flat_map(|family| family.steps.array_windows()).find_map(|[a, b]| {
+            let [first, second] = [a, b].map(|step| &step[0]);
+            let is_reversed = first.test > second.test
+                && first.value() != second.value()
+                && self.tests[first.test].is_sample == self.tests[second.test].is_sample;
             is_reversed.then(|| [a, b].map(|step| self.main_path(step[0].test)))
         })
     }
@@ -122,59 +113,6 @@ impl Listing {
     /// The input, or else the answer.
     fn main_path(&self, test: usize) -> &[u8] {
         self.tests[test].files.all().next().map_or(&[], |file| self.path(file))
-    }
-
-    fn count_problems(&self, family: &Family) -> Vec<Problem> {
-        let mut problems = Vec::new();
-        let name = |step: &Count| quoted(self.main_path(step.test));
-        if family.starts_late() {
-            let message = format!(
-                "the count starts at {}, with {}",
-                Escaped(family.first().value()),
-                name(family.first())
-            );
-            problems.push(Problem { kind: ProblemKind::Gap, message });
-        }
-        for [before, after] in family.steps.array_windows() {
-            let (last, next) = (&before[before.len() - 1], &after[0]);
-            let due = successor(last.value());
-            let (kind, message) = if last.value() == next.value() {
-                (
-                    ProblemKind::Duplicate,
-                    format!(
-                        "{} and {} both count as {}",
-                        name(last),
-                        name(next),
-                        Escaped(next.value())
-                    ),
-                )
-            } else if due == next.value() {
-                continue;
-            } else if successor(&due) == next.value() {
-                (
-                    ProblemKind::Gap,
-                    format!(
-                        "{} is missing between {} and {}",
-                        Escaped(&due),
-                        name(last),
-                        name(next)
-                    ),
-                )
-            } else {
-                let (from, to) = (Escaped(&due), predecessor(next.value()));
-                (
-                    ProblemKind::Gap,
-                    format!(
-                        "{from} to {} are missing between {} and {}",
-                        Escaped(&to),
-                        name(last),
-                        name(next)
-                    ),
-                )
-            };
-            problems.push(Problem { kind, message });
-        }
-        problems
     }
 
     fn unpaired(&self) -> impl Iterator<Item = Problem> {
@@ -194,12 +132,12 @@ impl Listing {
         let mut groups: Vec<_> =
             self.tests.iter().map(|test| (None, roles::is_sample(&test.path))).collect();
         let mut folders: Vec<_> = self.tests.iter().map(|test| path::folder(&test.path)).collect();
-        for family in families {
+        for family in families.iter().filter(|family| family.level != Level::Folders) {
             for count in family.counts() {
                 if count.is_on_folder() {
                     folders[count.test] = path::folder(count.prefix());
                 }
-                if family.is_grouped {
+                if family.level == Level::Groups {
                     let (group, is_sample) = &mut groups[count.test];
                     *group = Some([count.prefix(), count.value()].concat());
                     *is_sample |= count.value() == b"0";
@@ -228,8 +166,9 @@ impl Listing {
         let unpaired = self.tests.iter().filter(|test| !test.files.is_pair());
         let unexplained =
             self.ignored.iter().copied().chain(unpaired.flat_map(|test| test.files.all()));
-        let paths =
-            unexplained.filter(|&file| self.nodes[file].is_file()).map(|file| self.path(file));
+        let paths = unexplained
+            .filter(|&file| self.nodes[file].is_file() && self.parts[file] == Part::Unknown)
+            .map(|file| self.path(file));
         let paths = paths.filter(|path| {
             path::has_number(path) && !roles::is_foreign(path) && !roles::is_document(path)
         });
@@ -258,8 +197,8 @@ impl Listing {
     }
 }
 
-pub(super) fn find_tests(nodes: &[Node], patterns: Option<&Patterns>) -> Vec<Test> {
-    let all = pairing::pair(nodes, patterns);
+pub(super) fn find_tests(nodes: &[Node], parts: &[Part], patterns: Option<&Patterns>) -> Vec<Test> {
+    let all = pairing::pair(nodes, parts, patterns);
     let path = |file: usize| nodes[file].path.as_slice();
     let split_at_number = |file| {
         let (folder, name) = path::split(path(file));

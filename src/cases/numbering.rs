@@ -3,8 +3,10 @@
 //! 1. Each test gets a first guess at its count: on its folder, or else first in its name.
 //! 2. Counts with the same text before them are a *set*. Where a set's number never varies, the
 //!    next number is tried.
-//! 3. A set that goes on where another stops joins it.
+//! 3. Sets in several folders that share tests become one family. Of the others, a set that goes
+//!    on where another stops joins it.
 //! 4. Each set becomes a family, and each of its groups may hold families of its own.
+//! 5. The folders above the tests become a family if they are groups, and one is missing.
 //!
 //! From step 2 on, a test is in at most one set, and no set is empty.
 
@@ -12,13 +14,18 @@ use std::collections::{HashMap, HashSet};
 
 use super::count::{Count, sort_by_value};
 use super::family::{Family, into_families};
-use super::{path, roles};
+use super::{folders, path, roles};
 use crate::rename::count::{partition, successor};
 
 /// The families of tests with these paths, which are in natural order.
 pub(super) fn families<'a>(paths: &[&'a [u8]]) -> Vec<Family<'a>> {
-    let sets = varying_sets(first_guesses(paths), paths.len());
-    join_continuations(sets).into_iter().flat_map(into_families).collect()
+    let mut sets = varying_sets(first_guesses(paths), paths.len());
+    let mut families = folders::take_shared_counts(&mut sets);
+    families.extend(join_continuations(sets).into_iter().flat_map(into_families));
+    // They come first, so that a test's own count has the last word on a number that both claim.
+    let mut all = folders::groups_with_gaps(paths, &families);
+    all.extend(families);
+    all
 }
 
 fn first_guesses<'a>(paths: &[&'a [u8]]) -> Vec<Count<'a>> {

@@ -5,10 +5,11 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::evidence::{Evidence, Likeness, glued_letters, identity, readings};
+use super::package::{self, Part};
 use super::path;
 use super::pattern::Patterns;
-use super::roles::{self, Mark, Role, Strength};
-use crate::order::number::significant;
+use super::roles::{self, Role, Strength};
 use crate::rename::Node;
 
 /// Indices of nodes. At least one of the input and the answer is there.
@@ -36,32 +37,22 @@ impl Files {
     }
 }
 
-/// What is taken as a sign of a role.
-#[derive(Clone, Copy, PartialEq)]
-enum Evidence {
-    Marks(Strength),
-    /// The answer has a mark and the input has none: `01` and `01.a`.
-    AnswerOnly,
-}
-
-/// How alike two paths must be, without their marks.
-#[derive(Clone, Copy, PartialEq)]
-enum Likeness {
-    Exact,
-    /// Case, padding and extension may differ.
-    Loose,
-    /// The words in their folders may differ too.
-    Apart,
-}
-
-pub(super) fn pair(nodes: &[Node], patterns: Option<&Patterns>) -> Vec<Files> {
-    let free = nodes.iter().map(Node::is_file).collect();
+pub(super) fn pair(nodes: &[Node], parts: &[Part], patterns: Option<&Patterns>) -> Vec<Files> {
+    // The user's patterns may well mean the tests of a statement or a validator.
+    let may_be_test = |(node, part): (&Node, &Part)| match part {
+        Part::Unknown => node.is_file(),
+        Part::Apart | Part::Validation(_) => node.is_file() && patterns.is_some(),
+        Part::SideFile | Part::Attached(_) => false,
+    };
+    let free = nodes.iter().zip(parts).map(may_be_test).collect();
     let mut pairing = Pairing { nodes, free, tests: Vec::new() };
     match patterns {
         Some(patterns) => pairing.pair_by_patterns(patterns),
         None => pairing.pair_by_marks(),
     }
-    pairing.attach_side_files();
+    let side_files = (0..nodes.len()).filter(|&node| parts[node] == Part::SideFile);
+    pairing.attach(pairing.candidates().into_iter().chain(side_files).collect());
+    pairing.tests.iter_mut().for_each(|test| test.extra.sort_unstable());
     pairing.tests
 }
 
@@ -109,24 +100,30 @@ impl<'a> Pairing<'a> {
             Evidence::Marks(Strength::Strong),
             Evidence::Marks(Strength::Weak),
             Evidence::AnswerOnly,
+            Evidence::GluedLetter,
         ] {
             for likeness in [Likeness::Exact, Likeness::Loose, Likeness::Apart] {
                 self.pair_round(evidence, likeness);
             }
         }
+        self.drop_scratch_pairs();
         // A second answer beside a whole test is its side file, and not a test with no input.
-        self.attach_side_files();
+        self.attach(self.candidates());
         self.add_unpaired();
     }
 
     fn pair_round(&mut self, evidence: Evidence, likeness: Likeness) {
         let mut candidates = self.candidates();
         if !candidates.is_empty()
-            && (evidence == Evidence::AnswerOnly || likeness == Likeness::Apart)
+            && (!matches!(evidence, Evidence::Marks(_)) || likeness == Likeness::Apart)
         {
             // A folder that has shown its habit is not read a second, looser way.
             let settled = self.folders_of_tests();
             candidates.retain(|&file| !settled.contains(path::folder(self.path(file))));
+        }
+
+        if evidence == Evidence::GluedLetter {
+            self.drop_lettered_groups(&mut candidates);
         }
 
         let mut inputs = Vec::new();
@@ -166,6 +163,46 @@ impl<'a> Pairing<'a> {
                 self.add(Files { input: Some(input), answer: Some(answer), extra: Vec::new() });
             }
         }
+    }
+
+    /// Beside `1b`, the letters of `1a` and `1i` count, and tell no roles.
+    fn drop_lettered_groups(&self, candidates: &mut Vec<usize>) {
+        let shapes = |file: usize| {
+            let path = self.path(file);
+            glued_letters(path).map(move |span| {
+                let tells_role = roles::Mark::of(path, span.clone(), false).is_some();
+                ((&path[..span.start], &path[span.end..]), tells_role)
+            })
+        };
+        let all = candidates.iter().copied().flat_map(shapes);
+        let counting: HashSet<_> =
+            all.filter_map(|(shape, tells_role)| (!tells_role).then_some(shape)).collect();
+        candidates.retain(|&file| {
+            !shapes(file).any(|(shape, tells_role)| tells_role && counting.contains(&shape))
+        });
+    }
+
+    /// `input.txt` and `output.txt` are a test where they are alone, or have a folder to themselves.
+    /// At the top, or beside other tests or a program, they are left from trying a solution.
+    fn drop_scratch_pairs(&mut self) {
+        let nodes = self.nodes;
+        let input = |test: &Files| test.input.map_or(&[][..], |input| &nodes[input].path);
+        let is_bare = |test: &Files| roles::is_bare_role(path::name(input(test)));
+        if self.tests.len() < 2 || !self.tests.iter().any(is_bare) {
+            return;
+        }
+        let named = self.tests.iter().filter(|test| !is_bare(test)).map(input);
+        let mut busy: HashSet<_> = named.map(path::folder).collect();
+        if !busy.is_empty() {
+            let programs = nodes.iter().filter(|node| roles::is_program(&node.path));
+            busy.extend(
+                programs
+                    .map(|node| path::folder(&node.path))
+                    .filter(|folder| !path::has_number(folder)),
+            );
+        }
+        busy.insert(b"");
+        self.tests.retain(|test| !is_bare(test) || !busy.contains(path::folder(input(test))));
     }
 
     fn folders_of_tests(&self) -> HashSet<&'a [u8]> {
@@ -215,8 +252,7 @@ impl<'a> Pairing<'a> {
     }
 
     /// Gives `07.desc` to the test of `07.in`.
-    fn attach_side_files(&mut self) {
-        let candidates = self.candidates();
+    fn attach(&mut self, candidates: Vec<usize>) {
         if candidates.is_empty() {
             return;
         }
@@ -229,65 +265,15 @@ impl<'a> Pairing<'a> {
             }
         }
         for file in candidates {
-            if let Some(&test) = owners.get(path::split_extension(self.path(file)).0) {
+            let path = self.path(file);
+            let stem = match package::stand_in(path) {
+                Some(end) => &path[..path.len() - end.len()],
+                None => path::split_extension(path).0,
+            };
+            if let Some(&test) = owners.get(stem) {
                 self.tests[test].extra.push(file);
                 self.free[file] = false;
             }
         }
     }
-}
-
-/// Each way to read a role into `path`, with the marks that say so.
-fn readings(path: &[u8], evidence: Evidence) -> Vec<(Role, Vec<Mark>)> {
-    let mut marks = roles::marks(path);
-    if evidence == Evidence::AnswerOnly {
-        if roles::is_document(path) || roles::is_build_file(path) || !path::has_number(path) {
-            return Vec::new();
-        }
-        marks
-            .retain(|mark| mark.role == Role::Answer && (mark.span.len() > 1 || mark.is_extension));
-        if marks.is_empty() {
-            return vec![(Role::Input, marks)];
-        }
-    }
-    if evidence == Evidence::Marks(Strength::Strong) {
-        marks.retain(|mark| mark.strength == Strength::Strong);
-    }
-
-    // An extension is never there by chance, so every reading must account for it.
-    let subsets = (1_u32..1 << marks.len()).filter_map(|chosen| {
-        let is_chosen = |at: usize| chosen >> at & 1 == 1;
-        let subset: Vec<_> =
-            (0..marks.len()).filter(|&at| is_chosen(at)).map(|at| marks[at].clone()).collect();
-        let role = subset[0].role;
-        let skips_extension = (0..marks.len()).any(|at| marks[at].is_extension && !is_chosen(at));
-        (!skips_extension && subset.iter().all(|mark| mark.role == role)).then_some((role, subset))
-    });
-    subsets.collect()
-}
-
-/// What is left of `path` to tell its test from the others.
-fn identity(path: &[u8], marks: &[Mark], likeness: Likeness) -> Vec<u8> {
-    let is_separator = |at: usize| matches!(path.get(at), Some(b'.' | b'_' | b'-' | b' '));
-    let with_separator = |Mark { span, .. }: &Mark| match span.start.checked_sub(1) {
-        Some(before) if is_separator(before) => before..span.end,
-        _ => span.start..span.end + usize::from(is_separator(span.end)),
-    };
-    let exact = path::replace(path, marks.iter().map(|mark| (with_separator(mark), "")));
-    if likeness == Likeness::Exact {
-        return exact;
-    }
-
-    let has_lost_extension = marks.iter().any(|mark| mark.is_extension);
-    let stem = if has_lost_extension { &exact } else { path::split_extension(&exact).0 };
-    let loose = path::replace(
-        stem,
-        path::numbers(stem).map(|span| (span.clone(), significant(&stem[span]))),
-    )
-    .to_ascii_lowercase();
-    if likeness == Likeness::Loose {
-        return loose;
-    }
-    let (folder, name) = path::split(&loose);
-    bstr::join("/", path::numbers(folder).map(|span| &folder[span]).chain([name]))
 }

@@ -5,8 +5,9 @@ use std::ops::Range;
 
 use super::count::{Count, Place};
 use super::error::{Result, refuse};
-use super::family::Family;
+use super::family::{Family, Level};
 use super::listing::{Listing, Test, find_tests};
+use super::package;
 use super::path::{self, quoted};
 use super::pattern::Patterns;
 use super::roles;
@@ -31,8 +32,8 @@ impl Plan {
             check_halves(listing, &family)?;
             edit_family(listing, &family, style, &mut edits)?;
             let has_samples = family.first().value() == b"0";
-            changes_samples |=
-                family.is_grouped && style.start.is_some_and(|start| (start == 0) != has_samples);
+            changes_samples |= family.level == Level::Groups
+                && style.start.is_some_and(|start| (start == 0) != has_samples);
         }
         let renames = edits.renames(&listing.nodes)?;
         check_meaning(listing, &edits, patterns)?;
@@ -52,13 +53,16 @@ fn bystanders(listing: &Listing, renames: &[Rename]) -> Vec<Vec<u8>> {
         !roles::is_settings(path)
             && through_number(path).is_some_and(|start| old_starts.contains(start))
     });
-    listing.settings().chain(namesakes).map(<[u8]>::to_vec).collect()
+    listing.settings().map(|file| listing.path(file)).chain(namesakes).map(<[u8]>::to_vec).collect()
 }
 
 /// An input and an answer that share only a number may be one test, which new numbers would part.
 fn check_halves(listing: &Listing, family: &Family) -> Result<()> {
     let counts: Vec<_> = family.counts().collect();
-    for same in counts.chunk_by(|a, b| a.value() == b.value()).filter(|_| !family.is_grouped) {
+    for same in counts
+        .chunk_by(|a, b| a.value() == b.value())
+        .filter(|_| family.level == Level::Tests || family.level == Level::Members)
+    {
         let unpaired = same
             .iter()
             .map(|count| &listing.tests[count.test].files)
@@ -143,16 +147,20 @@ fn locate(file: &[u8], place: Place, model: &[u8], value: &[u8]) -> Option<Range
 
 /// The new number or letter of each step.
 fn new_spellings(family: &Family, style: Style) -> Vec<Vec<u8>> {
-    let style = match family.first().place {
-        Place::Letter(_) => Style::default(),
-        Place::Number(_) => Style { start: style.start.filter(|_| !family.is_inner), ..style },
+    let style = match (family.first().place, family.level) {
+        (Place::Letter(_), _) | (_, Level::Folders) => Style::default(),
+        (_, Level::Members) => Style { start: None, ..style },
+        _ => style,
     };
-    let first = match style.start {
-        Some(start) => start.to_string().into(),
-        None if family.starts_late() => b"1".to_vec(),
-        None => family.first().value().to_vec(),
-    };
-    let values: Vec<_> = values_from(first).take(family.steps.len()).collect();
+    let values: Vec<_> =
+        if family.level == Level::Shared && style.start.is_none() && !family.has_duplicates() {
+            family.steps.iter().map(|step| step[0].value().to_vec()).collect()
+        } else {
+            let first = style
+                .start
+                .map_or_else(|| family.origin.to_vec(), |start| start.to_string().into());
+            values_from(first).take(family.steps.len()).collect()
+        };
     let longest = values.last().map_or(0, Vec::len);
     let width =
         style.width.unwrap_or_else(|| kept_width(family.counts().map(Count::spelling), longest));
@@ -162,7 +170,8 @@ fn new_spellings(family: &Family, style: Style) -> Vec<Vec<u8>> {
 /// Read afresh, the new names must give the same tests in the same order.
 fn check_meaning(listing: &Listing, edits: &Edits, patterns: Option<&Patterns>) -> Result<()> {
     let renamed = |node: &Node| Node { path: edits.new_path(&node.path), link: None, ..*node };
-    let tests = find_tests(&listing.nodes.iter().map(renamed).collect::<Vec<_>>(), patterns);
+    let renamed: Vec<_> = listing.nodes.iter().map(renamed).collect();
+    let tests = find_tests(&renamed, &package::parts(&renamed), patterns);
     let files = |tests: &[Test], at: usize| tests.get(at).map(|test| test.files.clone());
     let Some(at) = (0..tests.len().max(listing.tests.len()))
         .find(|&at| files(&tests, at) != files(&listing.tests, at))

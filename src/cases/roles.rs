@@ -31,6 +31,9 @@ const SAMPLE_WORDS: &[&str] = &["sample", "samples", "example", "examples", "ex"
 
 const GROUP_WORDS: &[&str] = &["subtask", "sub", "group", "batch"];
 
+/// These name a group only where they are all that stands before its number.
+const SHORT_GROUP_WORDS: &[&str] = &["g", "s", "st", "set", "testset", "part"];
+
 const PROGRAMS: &[&str] = &[
     "c", "cc", "cpp", "cxx", "h", "hpp", "cs", "go", "hs", "java", "js", "kt", "ml", "pas", "php",
     "pl", "py", "pyc", "rb", "rs", "scala", "ts", "sh", "bat", "cmd", "exe", "dll", "so", "obj",
@@ -73,6 +76,16 @@ pub(super) struct Mark {
     pub is_extension: bool,
 }
 
+impl Mark {
+    /// The mark at `span`, if that is a word for a role.
+    pub fn of(path: &[u8], span: Range<usize>, is_extension: bool) -> Option<Self> {
+        let (role, strength, rank) = VOCABULARY.iter().find_map(|&(role, strength, words)| {
+            Some((role, strength, place_among(&path[span.clone()], words)?))
+        })?;
+        Some(Self { span, role, strength, rank, is_extension })
+    }
+}
+
 /// The last few marks in `path`.
 pub(super) fn marks(path: &[u8]) -> Vec<Mark> {
     const MOST: usize = 4;
@@ -86,10 +99,7 @@ pub(super) fn marks(path: &[u8]) -> Vec<Mark> {
         {
             return None;
         }
-        let (role, strength, rank) = VOCABULARY.iter().find_map(|&(role, strength, words)| {
-            Some((role, strength, place_among(&path[span.clone()], words)?))
-        })?;
-        Some(Mark { is_extension: span.start == extension_start, span, role, strength, rank })
+        Mark::of(path, span.clone(), span.start == extension_start)
     };
     let mut marks: Vec<_> = path::words(path).filter_map(mark).collect();
     marks.drain(..marks.len().saturating_sub(MOST));
@@ -116,8 +126,21 @@ pub(super) fn is_group(name: &[u8]) -> bool {
     has_word(name, GROUP_WORDS)
 }
 
-pub(super) fn is_archive(path: &[u8]) -> bool {
-    has_extension(path, ARCHIVES)
+/// Whether a folder whose number has `lead` before it may be a group, as `g2` and `2` may.
+pub(super) fn may_be_group(lead: &[u8]) -> bool {
+    path::words(lead).all(|word| place_among(&lead[word], SHORT_GROUP_WORDS).is_some())
+}
+
+/// Whether a name says nothing but a role, as `input.txt` does.
+pub(super) fn is_bare_role(name: &[u8]) -> bool {
+    let stem = path::split_extension(name).0;
+    VOCABULARY.iter().any(|&(_, strength, words)| {
+        strength == Strength::Strong && place_among(stem, words).is_some()
+    })
+}
+
+pub(super) fn is_program(path: &[u8]) -> bool {
+    has_extension(path, PROGRAMS)
 }
 
 /// Programs, archives and backups are never part of a test.

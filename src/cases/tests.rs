@@ -157,6 +157,103 @@ fn other_numbers_make_no_false_problems() {
     }
 }
 
+/// Each stem as an input and an answer.
+fn paired(stems: &str) -> String {
+    stems.split_whitespace().map(|stem| format!("{stem}.in {stem}.ans ")).collect()
+}
+
+fn problems(stems: &str) -> Vec<String> {
+    listing(&paired(stems)).problems.into_iter().map(|problem| problem.message).collect()
+}
+
+#[test]
+fn a_role_letter_may_touch_the_number() {
+    assert_read("1i.txt=1o.txt 2i.txt=2o.txt 3i.txt=", "", &["no-answer"]);
+    assert_read("01I=01O 02I=02O", "", &[]);
+    assert_read("sumi1.txt=sumo1.txt sumi2.txt=sumo2.txt", "", &[]);
+    assert_read("in/t1i.txt=out/t1a.txt in/t2i.txt=out/t2a.txt", "", &[]);
+    assert_eq!(renumbered("2i.txt 2o.txt", None, None), "1i.txt 1o.txt");
+    // These letters count.
+    assert_read("", "1a.txt 1b.txt 1i.txt", &[]);
+    assert_read("1i.in= 1o.in=", "", &["no-answer", "no-answer"]);
+}
+
+#[test]
+fn scratch_files_and_statements_are_left_alone() {
+    assert_read("1.in=1.out", "input.txt output.txt", &[]);
+    assert_read("t/1.in=t/1.out", "t/in.txt t/out.txt sol/a.cpp sol/input.txt sol/output.txt", &[]);
+    assert_read("t1/input.txt=t1/output.txt", "input.txt output.txt t1/gen.py", &[]);
+    assert_read("input.txt=output.txt", "a.cpp", &[]);
+    assert_read("1.in=1.out big/input.txt=big/output.txt", "", &[]);
+    let polygon = "statements/english/example.01 statements/english/example.01.a \
+                   statement-sections/english/example.01 statement-sections/english/example.01.a \
+                   files/tests/checker-tests/01 files/tests/checker-tests/01.a \
+                   files/tests/checker-tests/01.o files/tests/checker-tests/02 \
+                   files/tests/validator-tests/01 files/tests/validator-tests/02";
+    assert_read("tests/01=tests/01.a", polygon, &[]);
+    assert_eq!(listing(&format!("tests/01 tests/01.a {polygon}")).puzzle, None);
+    // Only beside a package's own folders do these names mean what Kattis means.
+    assert_read("valid_input/1.txt=valid_output/1.txt", "", &[]);
+}
+
+#[test]
+fn a_missing_first_member_is_a_gap() {
+    assert_eq!(problems("1a 1b 2b 2c"), ["the count starts at b, with '2b.in'"]);
+    assert_eq!(problems("1_1 1_2 1_3 2_3"), ["the count starts at 3, with '2_3.in'"]);
+    assert_eq!(problems("1_2 1_3"), ["the count starts at 2, with '1_2.in'"]);
+    assert_eq!(problems("1_0 1_1 2_0 3_1"), ["the count starts at 1, with '3_1.in'"]);
+    assert_eq!(renumbered("1a.in 1b.in 2b.in 2c.in", None, None), "2a.in 2b.in");
+    for stems in [
+        "1_1 1_2 2_3 2_4",
+        "1 1b 1c 2",
+        "1l 1s 2l 2s",
+        "1_1 1_2 2_50 2_99 3_1",
+        "1_r_1 1_x_2 1_x_3 2",
+    ] {
+        assert_eq!(problems(stems), [""; 0], "{stems}");
+    }
+}
+
+#[test]
+fn a_missing_group_folder_is_a_gap() {
+    assert_eq!(
+        problems("s/group1/1 s/group3/1 s/group3/2"),
+        ["2 is missing between 's/group1' and 's/group3'"]
+    );
+    assert_eq!(problems("subtask2/a subtask3/a"), ["the count starts at 2, with 'subtask2'"]);
+    assert_eq!(problems("g1/1 g1/2 g3/1 g3/2").len(), 1);
+    assert_eq!(problems("sub1/t1/x sub1/t2/x sub3/t1/x sub3/t2/x").len(), 1);
+    assert_eq!(renumbered("g1/1.in g1/2.in g3/1.in g3/3.in", Some(1), None), "g2 g2/2.in");
+    assert_eq!(
+        renumbered("g1/1_1.in g1/1_2.in g3/3_1.in g3/3_2.in", None, None),
+        "g2 g2/2_1.in g2/2_2.in"
+    );
+    for stems in ["subtask20/1 subtask30/1", "day1/1 day1/2 day3/1", "2019/1 2019/2 2021/1"] {
+        assert_eq!(problems(stems), [""; 0], "{stems}");
+    }
+}
+
+#[test]
+fn a_count_may_run_through_groups_that_share_tests() {
+    let stems = "g1/02-tiny g1/04-flat g2/03-path g2/07-star g3/04-flat g3/07-star g3/08-max";
+    assert_eq!(problems(stems), [""; 0]);
+    assert_eq!(renumbered(&paired(stems), None, None), "");
+    assert_eq!(
+        renumbered(&(stems.replace(' ', ".in ") + ".in"), Some(1), None),
+        "g1/01-tiny.in g1/03-flat.in g2/02-path.in g2/04-star.in g3/03-flat.in g3/04-star.in g3/05-max.in"
+    );
+    assert_eq!(
+        problems(&format!("{stems} g3/03-wide")),
+        ["'g2/03-path.in' and 'g3/03-wide.in' both count as 3"]
+    );
+    assert_eq!(renumbered(&paired("g1/2-a g1/5-b g2/2-a g2/3-c g2/5-b"), None, None), "");
+    assert_eq!(problems("g1/1-big g1/2-big g1/3-big g2/1-big g2/4-big"), [""; 0]);
+    // Here each group counts for itself.
+    assert_eq!(problems("g1/1 g1/2 g1/3 g2/1 g2/3 g2/4").len(), 1);
+    assert_eq!(problems("g1/1-a g1/3-b g2/1-a g2/3-b").len(), 2);
+    assert_eq!(problems("g1/1-big g1/2-big g1/3-big g2/1-big g2/3-big").len(), 1);
+}
+
 #[test]
 fn groups_and_samples_are_told_apart() {
     let groups = |stems: &str| {

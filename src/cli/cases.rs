@@ -191,7 +191,7 @@ pub(super) struct Export {
     #[arg(long)]
     layout: Layout,
 
-    /// The new folder, or a new archive if it ends in .zip
+    /// The new folder, or a new archive if it ends in .zip or .kpp
     #[arg(long, value_name = "PATH")]
     to: PathBuf,
 

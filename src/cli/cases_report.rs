@@ -125,7 +125,7 @@ pub(super) fn groups(arrangement: &Arrangement) -> String {
 
 /// What an export does not carry over, or hides by counting afresh.
 pub(super) fn export_warnings(listing: &Listing, arrangement: &Arrangement) -> Vec<String> {
-    let settings: Vec<_> = listing.settings().map(<[u8]>::to_vec).collect();
+    let settings = &arrangement.lost_settings;
     let problems = counted(listing.problems.len(), "problem");
     let warnings = [
         listing
@@ -140,7 +140,7 @@ pub(super) fn export_warnings(listing: &Listing, arrangement: &Arrangement) -> V
             format!("this layout has no place for {}", counted(arrangement.left_out, "side file"))
         }),
         (!arrangement.groups.is_empty() && !settings.is_empty())
-            .then(|| format!("any scoring in {} is not exported", a_few(&settings))),
+            .then(|| format!("any scoring in {} is not exported", a_few(settings))),
         listing
             .tests
             .iter()

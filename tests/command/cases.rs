@@ -139,6 +139,76 @@ fn an_export_warns_where_names_and_numbers_disagree() {
 }
 
 #[test]
+fn a_flat_export_has_the_samples_first() {
+    let sandbox = folder("02.in 02.out sample/01.in sample/01.out");
+    for (layout, first) in [("plain", "1.in"), ("cms", "input/input0.txt"), ("polygon", "tests/01")]
+    {
+        sandbox.run(&format!("cases export t --layout {layout} --to {layout}")).ok();
+        assert_eq!(sandbox.read(&format!("{layout}/{first}")), "sample/01.in");
+    }
+}
+
+#[test]
+fn a_kattis_package_of_2025_stays_whole() {
+    let kept = "sample/1.in sample/1.ans sample/1.in.statement sample/1.ans.statement \
+                sample/1.in.download sample/test_group.yaml secret/test_group.yaml \
+                secret/easy/1.in secret/easy/1.ans secret/easy/test_group.yaml \
+                secret/hard/test_group.yaml invalid_input/7.in invalid_input/test_group.yaml \
+                invalid_output/3.in invalid_output/3.ans invalid_output/3.out \
+                valid_output/a.in valid_output/a.ans valid_output/a.out";
+    let ends = [".in", ".ans", ".yaml", ".files/5.in", ".files/5.ans", ".files/lib/run.py"];
+    let names =
+        kept.split(' ').map(str::to_owned).chain(ends.map(|end| format!("secret/hard/4{end}")));
+    let sandbox = Sandbox::new();
+    names.for_each(|name| _ = sandbox.write(format!("t/data/{name}"), &name));
+
+    let listed = list(&sandbox);
+    let extras: Vec<_> =
+        listed["tests"].as_array().unwrap().iter().map(|test| &test["extra"]).collect();
+    let expected = json!([
+        ["data/sample/1.ans.statement", "data/sample/1.in.download", "data/sample/1.in.statement"],
+        [],
+        ["data/secret/hard/4.files", "data/secret/hard/4.yaml"],
+    ]);
+    assert_eq!(json!(extras), expected);
+
+    sandbox.run("cases renumber t --apply").says(0, "");
+    sandbox.run("cases export t --layout kattis --to k").ok();
+    for (root, number) in [("t", 1), ("k", 2)] {
+        for name in kept.split(' ') {
+            assert_eq!(sandbox.read(&format!("{root}/data/{name}")), name);
+        }
+        for end in ends {
+            let content = sandbox.read(&format!("{root}/data/secret/hard/{number}{end}"));
+            assert_eq!(content, format!("secret/hard/4{end}"));
+        }
+    }
+    sandbox
+        .run("cases export t --layout kattis --flatten --to f")
+        .says(0, "any scoring in 'data/secret/easy/test_group.yaml'");
+    assert_eq!(
+        sandbox.names("f/data/secret"),
+        ["1.ans", "1.in", "2.ans", "2.files", "2.in", "2.yaml", "test_group.yaml"]
+    );
+    sandbox
+        .run("cases export t --layout plain --flatten --to p")
+        .says(0, "no place for 15 side files");
+}
+
+#[test]
+fn a_name_like_an_archive_gives_a_zip_or_nothing() {
+    let sandbox = folder("1.in 1.out");
+    for name in ["x.7z", "x.tar.bz2", "x.TGZ"] {
+        sandbox
+            .run(&format!("cases export t --layout kattis --to {name}"))
+            .refuses(".zip, which may also be named .kpp");
+    }
+    sandbox.run("cases export t --layout kattis --to x.kpp").ok();
+    assert!(sandbox.read("x.kpp").starts_with(b"PK"));
+    assert_eq!(sandbox.names("."), ["t", "x.kpp"]);
+}
+
+#[test]
 fn a_foreign_journal_is_not_followed() {
     let sandbox = folder("1.in 1.out");
     sandbox.write("secret", "mine");
@@ -225,14 +295,38 @@ mod linux {
     }
 
     #[test]
+    fn a_zip_has_the_dates_of_its_files() {
+        let sandbox = folder("1.in 1.out");
+        let script = "export TZ=ABC-2; touch -t 202403051708.30 t/1.in; touch -t 197101010000 t/1.out; \
+                      digitsort cases export t --layout cms --to x.zip";
+        sandbox.shell(script).ok();
+        let file = std::fs::File::open(sandbox.path("x.zip")).unwrap();
+        let mut archive = zip::ZipArchive::new(file).unwrap();
+        let mut date = |name| archive.by_name(name).unwrap().last_modified().unwrap().to_string();
+        assert_eq!(
+            ["input/input0.txt", "input/", "output/output0.txt"].map(&mut date),
+            ["2024-03-05 17:08:30", "2024-03-05 17:08:30", "1980-01-01 00:00:00"]
+        );
+    }
+
+    #[test]
     fn a_failed_export_leaves_nothing() {
         let sandbox = folder("1.in 1.out");
         sandbox.write("t/1.out", crate::sandbox::numbered(0..100_000));
-        for target in ["x", "x.zip"] {
-            sandbox
-                .shell(&format!("ulimit -f 9; digitsort cases export t --layout cms --to {target}"))
-                .refuses("File too large");
+        for (target, blocks) in [("x", 9), ("x.zip", 0), ("x.zip", 9), ("x.zip", 100)] {
+            let export = format!("digitsort cases export t --layout cms --to {target}");
+            let outcome = sandbox.shell(&format!("ulimit -f {blocks}; {export}"));
+            assert_eq!(
+                outcome.stderr,
+                format!("digitsort: cannot write '{target}': File too large\n")
+            );
+            outcome.refuses("");
         }
+        // Here only the last write fails.
+        sandbox
+            .write("t/1.out", "")
+            .shell("ulimit -f 0; digitsort cases export t --layout cms --to x.zip")
+            .refuses("too large");
         assert_eq!(sandbox.names("."), ["t"]);
     }
 }

@@ -39,7 +39,7 @@ fn dates_apart(names: Names) -> Vec<Names> {
 fn times_apart(names: Names) -> Vec<Names> {
     let digits = |name: &&Name| name.value(0).len();
     let longest = names.iter().filter(|name| !name.may_be_time()).map(digits).max().unwrap_or(0);
-    partition(names, |name| digits(name) > longest + 1)
+    partition(names, |name| Some(digits(name)).filter(|&digits| digits > longest + 1))
 }
 
 /// Among `1 Intro` and `12 End`, the 2 of `2Pac` is a letter.

@@ -1,0 +1,87 @@
+//! What a zip archive needs beyond its library.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::time::SystemTime;
+
+/// A Kattis package is a zip under another name.
+const ZIPS: [&str; 2] = ["zip", "kpp"];
+const OTHER_ARCHIVES: [&str; 19] = [
+    "7z", "ar", "br", "bz2", "cab", "cpio", "gz", "iso", "lz", "lz4", "lzma", "rar", "tar", "tbz",
+    "tbz2", "tgz", "txz", "xz", "zst",
+];
+
+fn has_extension(path: &Path, list: &[&str]) -> bool {
+    path.extension().is_some_and(|found| list.iter().any(|known| found.eq_ignore_ascii_case(known)))
+}
+
+pub(super) fn is_zip(path: &Path) -> bool {
+    has_extension(path, &ZIPS)
+}
+
+pub(super) fn is_other_archive(path: &Path) -> bool {
+    has_extension(path, &OTHER_ARCHIVES)
+}
+
+/// A zip has local times, from 1980 to 2107. Any other becomes its first day.
+pub(super) fn date(time: SystemTime) -> zip::DateTime {
+    let convert = || {
+        let local = jiff::Zoned::try_from(time).ok()?;
+        let parts = [local.month(), local.day(), local.hour(), local.minute(), local.second()];
+        let [month, day, hour, minute, second] = parts.map(i8::unsigned_abs);
+        let year = local.year().try_into().ok()?;
+        zip::DateTime::from_date_and_time(year, month, day, hour, minute, second).ok()
+    };
+    convert().unwrap_or_default()
+}
+
+/// A file that puts its first error aside, and from then on only pretends to be written. A
+/// `ZipWriter` that meets an error tries again when it is dropped, and prints what happens.
+pub(super) struct Unfailing<'a> {
+    file: Option<BufWriter<&'a File>>,
+    failure: &'a Cell<Option<io::Error>>,
+    position: u64,
+    len: u64,
+}
+
+impl<'a> Unfailing<'a> {
+    /// `file` must be empty.
+    pub fn new(file: &'a File, failure: &'a Cell<Option<io::Error>>) -> Self {
+        Self { file: Some(BufWriter::new(file)), failure, position: 0, len: 0 }
+    }
+
+    fn attempt<T>(&mut self, step: impl FnOnce(&mut BufWriter<&File>) -> io::Result<T>) {
+        if let Some(Err(error)) = self.file.as_mut().map(step) {
+            self.failure.set(Some(error));
+            self.file = None;
+        }
+    }
+}
+
+impl Write for Unfailing<'_> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.attempt(|file| file.write_all(bytes));
+        self.position += bytes.len() as u64;
+        self.len = self.len.max(self.position);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.attempt(|file| file.flush());
+        Ok(())
+    }
+}
+
+impl Seek for Unfailing<'_> {
+    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
+        self.attempt(|file| file.seek(to));
+        self.position = match to {
+            SeekFrom::Start(position) => position,
+            SeekFrom::Current(offset) => self.position.saturating_add_signed(offset),
+            SeekFrom::End(offset) => self.len.saturating_add_signed(offset),
+        };
+        Ok(self.position)
+    }
+}
