@@ -2,6 +2,7 @@
 
 mod answer;
 mod chains;
+mod decimal;
 mod digits;
 mod family;
 mod files;

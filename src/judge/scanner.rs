@@ -85,9 +85,14 @@ impl Scanner {
     #[cold]
     fn refill(&mut self, len: usize) -> Result<()> {
         let Some(input) = &mut self.input else { return Ok(()) };
-        self.buffer.copy_within(self.start..self.end, 0);
+        if self.buffer.len() < len {
+            // Growing the old one would keep its small pages.
+            let old = std::mem::replace(&mut self.buffer, Buffer::zeroed(len)?);
+            self.buffer[..self.end - self.start].copy_from_slice(&old[self.start..self.end]);
+        } else {
+            self.buffer.copy_within(self.start..self.end, 0);
+        }
         (self.start, self.end) = (0, self.end - self.start);
-        self.buffer.grow(len)?;
         while self.end < len
             && let read @ 1.. = input.read(&mut self.buffer[self.end..], Threads::default())?
         {

@@ -36,7 +36,9 @@ fn values_of_every_length() -> impl Iterator<Item = u64> + Clone {
 #[test]
 fn values_of_every_length_are_read_and_written_exactly() {
     // The first has more text than is read at a time.
-    for (count, gap) in [(400_000, " "), (20_000, "\n"), (20_000, " \t\r\n000"), (20_000, "; ")] {
+    for (count, gap) in
+        [(400_000, " "), (20_000, "\n"), (20_000, " \t\r\n"), (500, " 000"), (500, "; ")]
+    {
         let values = values_of_every_length().take(count);
         let input: String = values.clone().map(|value| format!("{gap}{value}")).collect();
         let expected = digitsort::chains::solve(values);

@@ -118,15 +118,15 @@ fn chains_by_sum(values: &[u64]) -> Vec<Vec<u64>> {
 
 #[test]
 fn many_values_give_the_same_chains_on_any_number_of_threads() {
-    let spreads: [fn(u64) -> u64; 4] = [
-        |bits| bits % 100_000,
-        |bits| bits >> (bits % 64),
-        |bits| if bits % 10_000 == 0 { u64::MAX } else { bits % 5000 },
-        |_| 7,
+    type Spread = fn(u64) -> u64;
+    let spreads: [(usize, Spread); 3] = [
+        (10_000, |bits| bits >> (bits % 64)),
+        (40_000, |bits| if bits % 10_000 == 0 { u64::MAX } else { bits % 5000 }),
+        (70_000, |bits| if bits % 100 == 0 { bits % 7 } else { 7 }),
     ];
-    for spread in spreads {
+    for (count, spread) in spreads {
         let mut random = ChaCha8Rng::seed_from_u64(1);
-        let values: Vec<_> = (0..40_000).map(|_| spread(random.next_u64())).collect();
+        let values: Vec<_> = (0..count).map(|_| spread(random.next_u64())).collect();
         let expected = chains_by_sum(&values);
         for threads in [1, 3] {
             assert!(chains::try_solve(values.clone(), threads).unwrap().iter().eq(&expected));

@@ -181,11 +181,17 @@ impl Splitters {
 
 /// Sorts the values of `pieces` into `sorted`. It is fastest if they are spread evenly over `range`:
 /// a counting sort by their place in it then leaves each within a step or two of its goal.
-fn gather(pieces: &[&[u64]], range: Range<u64>, slots: &mut Vec<usize>, sorted: &mut [u64]) {
+fn gather(pieces: &[&[u64]], range: Range<u64>, slots: &mut Vec<u16>, sorted: &mut [u64]) {
     const MAX_SLOTS: usize = 1 << 14;
     /// Up to this many values in a slot, insertion is as fast as anything.
-    const CROWDED: usize = 16;
+    const CROWDED: u16 = 16;
     const AHEAD: usize = 4;
+    // Narrow slots stay in the nearest cache. It takes many repeats to outgrow them, or 2^28 values.
+    if sorted.len() > u16::MAX.into() {
+        let values = pieces.iter().copied().flatten();
+        sorted.iter_mut().zip(values).for_each(|(place, &value)| *place = value);
+        return sorted.sort_unstable();
+    }
     let grid = Grid::new(range.start, range.end, (2 * sorted.len()).clamp(2, MAX_SLOTS));
 
     slots.clear();
@@ -197,14 +203,14 @@ fn gather(pieces: &[&[u64]], range: Range<u64>, slots: &mut Vec<usize>, sorted: 
     let (mut end, mut crowded) = (0, Vec::new());
     for slot in slots.iter_mut() {
         if *slot > CROWDED {
-            crowded.push(end..end + *slot);
+            crowded.push(usize::from(end)..usize::from(end + *slot));
         }
         end += std::mem::replace(slot, end);
     }
     sorted.fill(0);
     pieces.iter().copied().flatten().for_each(|&value| {
         let next = &mut slots[grid.cell(value)];
-        sorted[*next] = value;
+        sorted[usize::from(*next)] = value;
         *next += 1;
     });
     crowded.into_iter().for_each(|slot| sorted[slot].sort_unstable());

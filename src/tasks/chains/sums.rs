@@ -1,5 +1,7 @@
 //! Digit sums, and values grouped by them.
 
+use crate::engine::memory::prefetch;
+
 /// One entry for each digit sum. Any `u8` is an index, so no look-up needs a check.
 pub(super) type BySum<T> = [T; 256];
 
@@ -42,6 +44,8 @@ pub(super) fn group(values: &[u64], sums: &[u8], counts: &BySum<usize>, grouped:
     for (&value, &sum) in values.iter().zip(sums) {
         let next = &mut next[usize::from(sum)];
         grouped[*next] = value;
+        // The processor does not follow this many streams by itself.
+        prefetch(grouped.get(*next + 16..*next + 16).unwrap_or_default());
         *next += 1;
     }
 }
