@@ -138,5 +138,8 @@ fn many_values_give_the_same_chains_on_any_number_of_threads() {
 fn the_largest_counts_score_exactly() {
     let len = u128::from(u32::MAX);
     assert_eq!(digits::best_score([0, 0, 0, 0, 0, 0, 0, 0, 0, u32::MAX]), 99 * len * (len + 1) / 2);
-    assert!(digits::best_score([u32::MAX; 10]) > u128::from(u64::MAX));
+    // By pairs: those within the stretch of one digit, and those of a digit and a smaller one.
+    let within: u128 = (0..10).map(|digit| 11 * digit * len * (len + 1) / 2).sum();
+    let across = (0..10).flat_map(|high| (0..high).map(move |low| (10 * high + low) * len * len));
+    assert_eq!(digits::best_score([u32::MAX; 10]), within + across.sum::<u128>());
 }
