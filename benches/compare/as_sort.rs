@@ -55,7 +55,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 fn floats() -> String {
     let float = |integer: &String| {
         let integer: i64 = integer.parse().expect("it has 18 digits at most");
-        let value = (integer / 100 - 5 * 10_i64.pow(15)) as f64 * 10_f64.powi((integer % 20) as i32 - 28);
+        let value =
+            (integer / 100 - 5 * 10_i64.pow(15)) as f64 * 10_f64.powi((integer % 20) as i32 - 28);
         if integer % 2 == 0 { format!("{value:.6e}") } else { format!("{value}") }
     };
     inputs::lines("integers", LINES).iter().map(float).collect::<Vec<_>>().join("\n")

@@ -52,7 +52,6 @@ Examples:
   git tag | digitsort --order semver   v1.0.0-rc.1 before v1.0.0
   du -sh * | digitsort --order size    80K before 3.5M
   digitsort -k1,1V -k2,2n peaks.bed    By chromosome, then by position
-  digitsort -u -o list.txt list.txt    In place, without repeats
 
 As sort, through a link of that name or with --gnu first, it is GNU sort.
 The commands count only as the first argument: a file named solve is ./solve.
@@ -66,7 +65,7 @@ struct Cli {
     sort: sort::flags::SortFlags,
 
     /// Print the man page, or the completions for a shell
-    #[arg(long, value_name = "WHAT", exclusive = true, help_heading = None)]
+    #[arg(long, value_name = "WHAT", exclusive = true, help_heading = None, hide_short_help = true)]
     generate: Option<documents::Document>,
 
     /// Print the version

@@ -57,7 +57,8 @@ struct Character {
 impl Collation {
     pub fn new() -> Self {
         Self {
-            is_utf8: locale::is_utf8(),
+            // The encoding is that of LC_COLLATE, which need not be that of LC_CTYPE.
+            is_utf8: !weights_follow(b"\xC3", b"\xA9"),
             pages: (0..0x1_0000 / PAGE).map(|_| OnceLock::new()).collect(),
             plain_pairs: (0..1 << PAIR_BITS).map(|_| AtomicU32::new(0)).collect(),
         }

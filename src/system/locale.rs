@@ -31,7 +31,7 @@ fn table<T>(entry: impl Fn(u8) -> T) -> [T; 256] {
     array::from_fn(|byte| entry(byte as u8))
 }
 
-pub(crate) use library::{adopt, collate, columns, is_utf8, transform};
+pub(crate) use library::{adopt, collate, columns, transform};
 
 #[cfg(unix)]
 #[allow(unsafe_code)]
@@ -97,10 +97,6 @@ mod library {
         unsafe { CStr::from_ptr(libc::nl_langinfo(name)) }.to_bytes().to_vec()
     }
 
-    pub fn is_utf8() -> bool {
-        item(libc::CODESET) == b"UTF-8"
-    }
-
     pub fn collate(a: &CStr, b: &CStr) -> Ordering {
         // SAFETY: both are strings.
         unsafe { libc::strcoll(a.as_ptr(), b.as_ptr()) }.cmp(&0)
@@ -152,10 +148,6 @@ mod library {
 
     pub fn adopt() -> super::Locale {
         super::Locale::default()
-    }
-
-    pub fn is_utf8() -> bool {
-        false
     }
 
     pub fn collate(a: &CStr, b: &CStr) -> std::cmp::Ordering {

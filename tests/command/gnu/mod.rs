@@ -55,6 +55,7 @@ impl Rivals {
             .current_dir(self.sandbox.path(""))
             .env_clear()
             .envs(env::vars_os().filter(|(name, _)| name == "PATH" || name == "LOCPATH"))
+            .env("LANGUAGE", "C")
             .envs(case.environment.iter().copied())
             .stdin(File::open(self.sandbox.path("stdin")).unwrap())
             .output()
