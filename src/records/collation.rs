@@ -16,11 +16,12 @@
 //!
 //! **The disagreement.** Digits, punctuation and combining marks have their accent weights read
 //! backwards. Where a run of them stands before a letter, `strcoll` overlooks the last but one, so
-//! that `1-A` is before `1a`. That character is left out of the accent level here too.
+//! that `1-A` is before `1a`. It overlooks one more for each letter with no accent weight that leads
+//! up to the run. Those characters are left out of the accent level here too.
 
 use std::ffi::CString;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::system::locale;
 
@@ -31,15 +32,15 @@ const BETWEEN_LEVELS: u8 = 1;
 const WIDTH: usize = 8;
 /// Longer text takes `strxfrm`, since the table's way needs `LEVELS * WIDTH` bytes for each of its.
 const LONG: usize = 1 << 14;
-const PAGE: usize = 128;
-const PAIR_BITS: u32 = 14;
+const PAGE: usize = 512;
+const PAIR_BITS: u32 = 13;
 
 pub(crate) struct Collation {
     is_utf8: bool,
-    /// Characters below U+10000 by their codes, in pages that are made when they are first needed.
+    /// Characters by their codes, in pages that are made when they are first needed.
     pages: Box<[OnceLock<Box<[OnceLock<Character>; PAGE]>>]>,
     /// A cache of pairs of codes whose weights are known to follow each other unchanged.
-    plain_pairs: Box<[AtomicU32]>,
+    plain_pairs: Box<[AtomicU64]>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -50,6 +51,8 @@ struct Character {
     is_plain: bool,
     /// Whether it belongs to the runs in which `strcoll` overlooks a character.
     is_backward: bool,
+    /// Whether it has several levels but no accent weight, as a Chinese character.
+    is_weightless: bool,
     /// Whether the locale does not know it, and takes each of its bytes for a character.
     is_unknown: bool,
 }
@@ -59,8 +62,8 @@ impl Collation {
         Self {
             // The encoding is that of LC_COLLATE, which need not be that of LC_CTYPE.
             is_utf8: !weights_follow(b"\xC3", b"\xA9"),
-            pages: (0..0x1_0000 / PAGE).map(|_| OnceLock::new()).collect(),
-            plain_pairs: (0..1 << PAIR_BITS).map(|_| AtomicU32::new(0)).collect(),
+            pages: (0..=char::MAX as usize / PAGE).map(|_| OnceLock::new()).collect(),
+            plain_pairs: (0..1 << PAIR_BITS).map(|_| AtomicU64::new(0)).collect(),
         }
     }
 
@@ -89,11 +92,10 @@ impl Collation {
         let mut ends = starts;
         // Where the accents of the last two characters start, and how long their backward run is.
         let (mut accents, mut run) = ([0; 2], 0);
-        let mut previous: (u16, &[u8]) = (0, b"");
+        let mut previous: (u32, &[u8]) = (0, b"");
         while !text.is_empty() {
-            let (code, len) = self.first(text);
-            let (code, bytes) = (code?, text.split_off(..len)?);
-            let character = self.character(code, bytes);
+            let (code, character, bytes) = self.first(text);
+            text = &text[bytes.len()..];
             if !(character.is_plain && self.is_plain_pair(previous, (code, bytes))) {
                 return None;
             }
@@ -130,53 +132,60 @@ impl Collation {
     }
 
     /// `text` without the characters whose accents `strcoll` overlooks, if it has any.
-    fn without_overlooked(&self, mut text: &[u8]) -> Option<Vec<u8>> {
-        let (mut seen, total) = (Vec::with_capacity(text.len()), text.len());
-        let (mut starts, mut run) = ([0; 2], 0);
-        while !text.is_empty() {
-            let character = |text: &[u8]| match self.first(text) {
-                (Some(code), len) => (*self.character(code, &text[..len]), len),
-                (None, len) => (Character::learn(&text[..len]), len),
-            };
-            let (character, len) = match character(text) {
-                (Character { is_unknown: true, .. }, _) => character(&text[..1]),
-                known => known,
-            };
-            if !character.is_backward && run >= 2 {
-                seen.drain(starts[0]..starts[1]);
+    fn without_overlooked(&self, text: &[u8]) -> Option<Vec<u8>> {
+        let (mut seen, mut rest) = (Vec::with_capacity(text.len()), text);
+        // Where each character of the run starts, and how many weightless ones led up to it.
+        let (mut run, mut weightless) = (Vec::new(), 0);
+        let overlook = |seen: &mut Vec<u8>, run: &[usize], count: usize| {
+            if let Some(last) = run.len().checked_sub(1) {
+                seen.drain(run[last.saturating_sub(count)]..run[last]);
             }
-            run = if character.is_backward { run + 1 } else { 0 };
-            starts = [starts[1], seen.len()];
-            seen.extend_from_slice(text.split_off(..len)?);
+        };
+        while !rest.is_empty() {
+            let (character, bytes) = match self.first(rest) {
+                (_, Character { is_unknown: true, .. }, _) => {
+                    (self.first(&rest[..1]).1, &rest[..1])
+                }
+                (_, character, bytes) => (character, bytes),
+            };
+            if character.is_backward {
+                run.push(seen.len());
+            } else {
+                overlook(&mut seen, &run, weightless + 1);
+                weightless =
+                    if character.is_weightless && run.is_empty() { weightless + 1 } else { 0 };
+                run.clear();
+            }
+            seen.extend_from_slice(bytes);
+            rest = &rest[bytes.len()..];
         }
-        (seen.len() < total).then_some(seen)
+        overlook(&mut seen, &run, weightless);
+        (seen.len() < text.len()).then_some(seen)
     }
 
-    /// The code of the first character, if the table has a place for it, and its length.
+    /// The code of the first character, what is known of it, and its bytes.
     #[inline]
-    fn first(&self, text: &[u8]) -> (Option<u16>, usize) {
+    fn first<'a>(&self, text: &'a [u8]) -> (u32, &Character, &'a [u8]) {
         /// No character has a code from here on, so invalid bytes can.
-        const SURROGATES: u16 = 0xD800;
-        if text[0].is_ascii() || !self.is_utf8 {
-            return (Some(text[0].into()), 1);
-        }
-        match bstr::decode_utf8(text) {
-            (Some(character), len) => (u16::try_from(character).ok(), len),
-            (None, _) => (Some(SURROGATES + u16::from(text[0])), 1),
-        }
-    }
-
-    #[inline]
-    fn character(&self, code: u16, bytes: &[u8]) -> &Character {
-        let page = self.pages[usize::from(code) / PAGE]
+        const SURROGATES: u32 = 0xD800;
+        let (code, len) = match (text[0], self.is_utf8) {
+            (byte @ ..0x80, _) | (byte, false) => (byte.into(), 1),
+            (byte, true) => match bstr::decode_utf8(text) {
+                (Some(character), len) => (character.into(), len),
+                (None, _) => (SURROGATES + u32::from(byte), 1),
+            },
+        };
+        let page = self.pages[code as usize / PAGE]
             .get_or_init(|| Box::new([const { OnceLock::new() }; PAGE]));
-        page[usize::from(code) % PAGE].get_or_init(|| Character::learn(bytes))
+        let bytes = &text[..len];
+        (code, page[code as usize % PAGE].get_or_init(|| Character::learn(bytes)), bytes)
     }
 
     #[inline]
-    fn is_plain_pair(&self, first: (u16, &[u8]), second: (u16, &[u8])) -> bool {
-        let pair = u32::from(first.0) << 16 | u32::from(second.0);
-        let slot = &self.plain_pairs[(pair.wrapping_mul(0x9E37_79B1) >> (32 - PAIR_BITS)) as usize];
+    fn is_plain_pair(&self, first: (u32, &[u8]), second: (u32, &[u8])) -> bool {
+        let pair = u64::from(first.0) << 32 | u64::from(second.0);
+        let slot = &self.plain_pairs
+            [(pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - PAIR_BITS)) as usize];
         slot.load(Relaxed) == pair || {
             let is_plain = weights_follow(first.1, second.1);
             if is_plain {
@@ -195,10 +204,13 @@ impl Character {
         // The first pair shows it if it has an accent weight, and the second if it has none.
         let is_backward = disagree(&[bytes, b"-A"].concat(), &[bytes, b"a"].concat())
             || disagree(&[b"1", bytes, b"A"].concat(), b"1a");
+        let is_weightless = key.contains(&BETWEEN_LEVELS) && levels(&key)[ACCENTS].is_empty();
         let fits = levels(&key).iter().all(|level| level.len() <= WIDTH);
         // A digit is read backwards if anything is, and has a weight at every level.
-        let is_plain = fits && !is_unknown && weights_follow(bytes, b"1");
-        let mut character = Self { is_plain, is_backward, is_unknown, ..Self::default() };
+        let is_plain =
+            fits && !is_unknown && (is_backward || !is_weightless) && weights_follow(bytes, b"1");
+        let mut character =
+            Self { is_plain, is_backward, is_weightless, is_unknown, ..Self::default() };
         for (level, weights) in levels(&key).into_iter().enumerate().filter(|_| fits) {
             character.weights[level][..weights.len()].copy_from_slice(weights);
             character.lens[level] = weights.len() as u8;
