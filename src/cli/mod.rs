@@ -51,6 +51,7 @@ Examples:
   ls | digitsort                       File names, as a person would order them
   git tag | digitsort --order semver   v1.0.0-rc.1 before v1.0.0
   du -sh * | digitsort --order size    80K before 3.5M
+  digitsort --by size:desc files.csv   A table, by a column
   digitsort -k1,1V -k2,2n peaks.bed    By chromosome, then by position
 
 As sort, through a link of that name or with --gnu first, it is GNU sort.

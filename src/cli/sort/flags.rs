@@ -60,7 +60,7 @@ pub(crate) struct KeyFlags {
     #[arg(short, long, value_name = "KEY", help = "Compare by a key, such as 2,2n or 1.3")]
     pub key: Vec<KeySpec>,
 
-    /// Split fields at this byte, in place of blanks
+    /// Split fields at this byte, in place of blanks; CSV quotes are not read
     #[arg(short = 't', long, value_name = "BYTE")]
     pub field_separator: Option<OsString>,
 
@@ -135,15 +135,15 @@ pub(crate) struct IoFlags {
 #[group(skip)]
 pub(crate) struct ResourceFlags {
     /// Memory to use, such as 100M or 25% [default: half of what is free]
-    #[arg(short = 'S', long, value_name = "SIZE", value_parser = values::size, hide_short_help = true)]
+    #[arg(short = 'S', long, value_name = "SIZE", value_parser = values::size)]
     pub buffer_size: Option<usize>,
 
     /// Folder for what does not fit in memory; several take turns [default: $TMPDIR]
-    #[arg(short = 'T', long, value_name = "DIR", value_hint = ValueHint::DirPath, hide_short_help = true)]
+    #[arg(short = 'T', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
     pub temporary_directory: Vec<PathBuf>,
 
     /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = values::threads, hide_short_help = true)]
+    #[arg(long, value_name = "N", value_parser = values::threads)]
     pub parallel: Option<NonZeroUsize>,
 
     /// Merge at most N files at once
