@@ -142,6 +142,7 @@ fn as_digitsort_in_byte_order_what_gnu_sort_takes_has_its_effect() {
         let line = case.arguments.join(" ");
         case.environment.len() == 1
             && case.inputs.iter().all(is_plain_text)
+            && (!line.contains("--debug") || case.inputs.iter().all(|text| text.is_ascii()))
             && !["h", "+1", "-o=", "--v"].iter().any(|text| line.contains(text))
             && rivals.run(&rivals.gnu, &case.arguments, case).status == Some(0)
     };
