@@ -63,14 +63,19 @@ fn every_roman_numeral_has_its_value() {
 #[test]
 fn every_chinese_and_japanese_numeral_has_its_value() {
     assert_eq!([han(10_105, true), han(10_105, false)], ["一万零一百零五", "一万百五"]);
+    // The first zero byte of a key ends its tokens.
+    let tokens = |sorter: &Sorter, name: String| {
+        let key = sorter.key(&name);
+        key.as_bytes().split(|&byte| byte == 0).next().map(<[u8]>::to_vec)
+    };
+    let (with_numerals, plain) = (Sorter::new(numerals()), Sorter::default());
     for value in 0..100_000 {
-        for chinese in [true, false] {
-            assert_alike(
-                &numerals(),
-                &format!("第{}课", han(value, chinese)),
-                &format!("第{value}课"),
-            );
-        }
+        let numerals = format!("{} {}", han(value, true), han(value, false));
+        assert_eq!(
+            tokens(&with_numerals, numerals),
+            tokens(&plain, format!("{value} {value}")),
+            "{value}"
+        );
     }
 }
 

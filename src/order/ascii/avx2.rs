@@ -15,6 +15,7 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_slice};
 
 use super::alphabet::Alphabet;
+use super::features::Features;
 use super::window::{Classes, Kernel, Plan, Refusal, Room, Step, WIDTH};
 
 /// Proof that the processor has the instructions.
@@ -22,13 +23,16 @@ use super::window::{Classes, Kernel, Plan, Refusal, Room, Step, WIDTH};
 pub(super) struct Avx2(());
 
 impl Avx2 {
+    #[inline(always)]
     pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx2")
-            && is_x86_feature_detected!("bmi1")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+        static FEATURES: Features = Features::new(|| {
+            is_x86_feature_detected!("avx2")
+                && is_x86_feature_detected!("bmi1")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt")
+        });
+        FEATURES.are_present().then_some(Self(()))
     }
 }
 

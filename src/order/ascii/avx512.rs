@@ -7,6 +7,7 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::alphabet::Alphabet;
+use super::features::Features;
 use super::window::{Classes, Kernel, Plan, Refusal, Room, Step, WIDTH};
 
 /// Proof that the processor has the instructions.
@@ -14,14 +15,17 @@ use super::window::{Classes, Kernel, Plan, Refusal, Room, Step, WIDTH};
 pub(super) struct Avx512(());
 
 impl Avx512 {
+    #[inline(always)]
     pub fn detect() -> Option<Self> {
-        let present = is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512vbmi")
-            && is_x86_feature_detected!("avx512vbmi2")
-            && is_x86_feature_detected!("bmi2")
-            && is_x86_feature_detected!("lzcnt")
-            && is_x86_feature_detected!("popcnt");
-        present.then_some(Self(()))
+        static FEATURES: Features = Features::new(|| {
+            is_x86_feature_detected!("avx512bw")
+                && is_x86_feature_detected!("avx512vbmi")
+                && is_x86_feature_detected!("avx512vbmi2")
+                && is_x86_feature_detected!("bmi2")
+                && is_x86_feature_detected!("lzcnt")
+                && is_x86_feature_detected!("popcnt")
+        });
+        FEATURES.are_present().then_some(Self(()))
     }
 }
 

@@ -8,6 +8,8 @@ mod avx2;
 mod avx512;
 #[cfg(any(test, fuzzing))]
 mod check;
+#[cfg(target_arch = "x86_64")]
+mod features;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod portable;
@@ -17,27 +19,22 @@ mod portable;
 ))]
 mod window;
 
-use std::sync::LazyLock;
-
 pub(super) use alphabet::{Alphabet, CAPITALS, CONTROLS, SMALL_LETTERS};
 #[cfg(fuzzing)]
 pub(crate) use check::assert_backends_agree;
-
-static FASTEST: LazyLock<Backend> =
-    LazyLock::new(|| Backend::available().next().unwrap_or(Backend::Portable));
 
 /// Appends the codes of `text`. Bytes that are not ASCII are copied as they are, so a caller can
 /// first replace them by the codes that it wants.
 #[inline(always)]
 pub(super) fn encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) {
-    FASTEST.encode::<false>(alphabet, text, key);
+    Backend::fastest().encode::<false>(alphabet, text, key);
 }
 
 /// Appends the codes of `text` if it is all ASCII, and tells whether it was.
 #[inline(always)]
 pub(super) fn try_encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
     let start = key.len();
-    let is_ascii = FASTEST.encode::<true>(alphabet, text, key);
+    let is_ascii = Backend::fastest().encode::<true>(alphabet, text, key);
     if !is_ascii {
         key.truncate(start);
     }
@@ -56,7 +53,13 @@ enum Backend {
 }
 
 impl Backend {
+    #[inline(always)]
+    fn fastest() -> Self {
+        Self::available().next().unwrap_or(Self::Portable)
+    }
+
     /// Those that this processor can run, fastest first.
+    #[inline(always)]
     fn available() -> impl Iterator<Item = Self> {
         [
             #[cfg(target_arch = "x86_64")]

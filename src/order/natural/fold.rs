@@ -6,7 +6,7 @@
 
 use std::mem;
 
-use super::ranks::INVALID;
+use super::ranks::{ACCENT, INVALID};
 use super::unicode::{self, Entry, SYLLABLES, Table};
 use crate::order::prefix::{TOPS, word_at};
 
@@ -192,7 +192,7 @@ fn first_spelled(character: char) -> u8 {
 
 /// Whether `character` has the rank of a letter or an accent.
 pub(super) fn is_letter(character: char) -> bool {
-    matches!(first_spelled(character), b'A'..=b'Z' | b'a'..=b'z' | 0x80..)
+    matches!(first_spelled(character), b'A'..=b'Z' | b'a'..=b'z' | 0x80..=ACCENT)
 }
 
 /// Whether `character` is a decimal digit, in any script.
