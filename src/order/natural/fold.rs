@@ -105,16 +105,14 @@ impl Speller {
         room: &mut [u8],
     ) -> Option<(usize, usize)> {
         let written = self.step(character, before, room.first_chunk_mut()?)?;
-        let len = (rest.len() - N).min(room.len() - written);
-        let (rest, room) = (&rest[N..][..len], &mut room[written..][..len]);
+        let following = rest[N..].as_chunks::<N>().0.iter();
         let mut copied = 0;
-        while copied + N <= len
-            && let Some((character, bytes)) = first::<N>(&rest[copied..])
-            && let entry = self.table.get(character)
-            && entry.is_plain()
-        {
-            room[copied..][..N].copy_from_slice(&bytes);
-            (copied, self.previous) = (copied + N, entry);
+        for (bytes, place) in following.zip(room[written..].as_chunks_mut().0) {
+            match first::<N>(bytes).map(|(character, _)| self.table.get(character)) {
+                Some(entry) if entry.is_plain() => self.previous = entry,
+                _ => break,
+            }
+            (*place, copied) = (*bytes, copied + N);
         }
         Some((N + copied, written + copied))
     }

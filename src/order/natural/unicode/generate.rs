@@ -13,7 +13,7 @@ use icu_normalizer::properties::CanonicalCombiningClassMapBorrowed;
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup as Group};
 
-use super::{END, Entry, LEAF, SYLLABLES, Table, decomposed};
+use super::{DIRECT, END, Entry, LEAF, SYLLABLES, Table, decomposed};
 use crate::order::natural::ranks::{ACCENT, BEYOND_ASCII};
 
 const TABLES: [Table; 4] =
@@ -129,21 +129,24 @@ fn write_the_tables() {
 
     let (mut blocks, mut leaves, mut bytes) = (Vec::new(), Vec::new(), Vec::new());
     let (mut leaf_starts, mut byte_starts) = (HashMap::new(), HashMap::new());
-    intern(vec![0; LEAF], &mut leaves, &mut leaf_starts);
     intern(Vec::new(), &mut bytes, &mut byte_starts);
-    for table in TABLES {
-        for first in (0..END as u32).step_by(LEAF) {
-            let entry = |character| {
-                let (item, flags, class) = define(table, character);
-                let len = item.len() as u32;
-                let start = intern(item, &mut bytes, &mut byte_starts) as u32;
-                assert!(start < 1 << 16 && len < 1 << 4);
-                start | len << 16 | flags | u32::from(class) << 24
-            };
-            let characters = (first..).take(LEAF).map(|code| char::from_u32(code).unwrap_or('0'));
-            let start = intern(characters.map(entry).collect(), &mut leaves, &mut leaf_starts);
-            blocks.extend(u16::try_from(start / LEAF).unwrap().to_le_bytes());
-        }
+    let mut entry = |table, code| {
+        let Some(character) = char::from_u32(code) else { return 0 };
+        let (item, flags, class) = define(table, character);
+        let len = item.len() as u32;
+        let start = intern(item, &mut bytes, &mut byte_starts) as u32;
+        assert!(start < 1 << 16 && len < 1 << 4);
+        start | len << 16 | flags | u32::from(class) << 24
+    };
+    let tables: [Vec<_>; _] =
+        TABLES.map(|table| (0..END as u32).map(|code| entry(table, code)).collect());
+    for leaf in tables.iter().flat_map(|entries| entries[..DIRECT].chunks(LEAF)) {
+        leaf_starts.insert(leaf.to_vec(), leaves.len());
+        leaves.extend(leaf);
+    }
+    for leaf in tables.iter().flat_map(|entries| entries.chunks(LEAF)) {
+        let start = intern(leaf.to_vec(), &mut leaves, &mut leaf_starts);
+        blocks.extend(u16::try_from(start / LEAF).unwrap().to_le_bytes());
     }
     bytes.extend([0; 16]);
     let leaves = leaves.into_iter().flat_map(u32::to_le_bytes).collect();

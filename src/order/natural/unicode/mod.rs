@@ -11,6 +11,8 @@ pub(super) mod generate;
 use std::ops::RangeInclusive;
 
 const LEAF: usize = 64;
+/// The leaves of the characters below this come first, table by table, so those take one look-up.
+const DIRECT: usize = 0x800;
 /// From here on, every character is a plain letter that stands for itself.
 const END: usize = 0x3_0000;
 
@@ -37,9 +39,13 @@ pub(super) enum Table {
 impl Table {
     #[inline(always)]
     pub fn get(self, character: char) -> Entry {
-        let (block, place) = (character as usize / LEAF, character as usize % LEAF);
-        let leaf = BLOCKS[self as usize].get(block).map_or(0, |&leaf| u16::from_le_bytes(leaf));
-        Entry(u32::from_le_bytes(LEAVES[usize::from(leaf)][place]))
+        let code = character as usize;
+        if code < DIRECT {
+            return Entry(u32::from_le_bytes(LEAVES.as_flattened()[self as usize * DIRECT + code]));
+        }
+        BLOCKS[self as usize].get(code / LEAF).map_or(Entry::default(), |&leaf| {
+            Entry(u32::from_le_bytes(LEAVES[usize::from(u16::from_le_bytes(leaf))][code % LEAF]))
+        })
     }
 
     /// Appends what `character` becomes. A Korean syllable stays as it is.
