@@ -51,8 +51,8 @@ pub(crate) fn assert_backends_agree(text: &[u8]) {
         let (mut any, mut ascii) = (vec![7], vec![7]);
         backend.encode::<false>(&SCRAMBLED, text, &mut any);
         assert_eq!(any, expected, "{backend:?} on {text:?}");
-        let ascii = backend.encode::<true>(&SCRAMBLED, text, &mut ascii).then_some(ascii);
-        assert_eq!(ascii, text.is_ascii().then_some(any), "{backend:?} on {text:?}");
+        assert_eq!(backend.encode::<true>(&SCRAMBLED, text, &mut ascii), text.is_ascii());
+        assert_eq!(ascii, if text.is_ascii() { any } else { vec![7] }, "{backend:?} on {text:?}");
     }
 }
 

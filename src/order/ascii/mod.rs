@@ -33,12 +33,7 @@ pub(super) fn encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) {
 /// Appends the codes of `text` if it is all ASCII, and tells whether it was.
 #[inline(always)]
 pub(super) fn try_encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
-    let start = key.len();
-    let is_ascii = Backend::fastest().encode::<true>(alphabet, text, key);
-    if !is_ascii {
-        key.truncate(start);
-    }
-    is_ascii
+    Backend::fastest().encode::<true>(alphabet, text, key)
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,7 +73,7 @@ impl Backend {
         .flatten()
     }
 
-    /// With `ASCII_ONLY`, other text is refused: the result is false, and `key` may have grown.
+    /// With `ASCII_ONLY`, other text is refused: the result is false.
     #[inline(always)]
     fn encode<const ASCII_ONLY: bool>(
         self,

@@ -114,15 +114,14 @@ impl Plan {
 
     #[inline(always)]
     pub fn done(&self, written: usize) -> Step {
-        Step { read: self.len as u8, written: written as u8 }
+        Step { read: self.len, written }
     }
 }
 
-/// How many bytes of the text a kernel encoded, and how many of the room they took. It is small
-/// enough to be returned in a register.
+/// How many bytes of the text a kernel encoded, and how many of the room they took.
 pub(super) struct Step {
-    read: u8,
-    written: u8,
+    read: usize,
+    written: usize,
 }
 
 /// One instruction set's way to encode a window.
@@ -141,33 +140,59 @@ pub(super) unsafe trait Kernel: Copy {
     ) -> Result<Step, Refusal>;
 }
 
-/// Appends the codes of `text`. With `ASCII_ONLY` it may stop part-way, and then returns false.
+/// Appends the codes of `text`. With `ASCII_ONLY` other text is refused, and the result is false.
 #[inline(always)]
 pub(super) fn encode<const ASCII_ONLY: bool>(
+    kernel: impl Kernel,
+    alphabet: &Alphabet,
+    text: &[u8],
+    key: &mut Vec<u8>,
+) -> bool {
+    // Most lines are one window, which ends where they do, and so is never endless.
+    if (1..=WIDTH).contains(&text.len()) {
+        append_window::<ASCII_ONLY>(kernel, alphabet, text, key).is_ok()
+    } else {
+        encode_windows::<ASCII_ONLY>(kernel, alphabet, text, key)
+    }
+}
+
+#[inline(never)]
+fn encode_windows<const ASCII_ONLY: bool>(
     kernel: impl Kernel,
     alphabet: &Alphabet,
     mut text: &[u8],
     key: &mut Vec<u8>,
 ) -> bool {
+    let start = key.len();
     while !text.is_empty() {
-        key.reserve(size_of::<Room>());
-        let room = key.spare_capacity_mut().first_chunk_mut().expect("room was reserved");
-        match kernel.encode_window::<ASCII_ONLY>(alphabet, text, room) {
-            Ok(step) => {
-                let (read, written) = (usize::from(step.read), usize::from(step.written));
-                debug_assert!(read > 0 && written <= read + WIDTH / 2);
-                // SAFETY: `set_len` needs the new bytes to be within the capacity, and
-                // initialised. `room` is the start of the spare capacity, and `key` has not
-                // been touched since it was taken. The kernel promises that `written` bytes
-                // fit in `room`, and that it has initialised them.
-                unsafe { key.set_len(key.len() + written) };
-                text = &text[read..];
+        text = match append_window::<ASCII_ONLY>(kernel, alphabet, text, key) {
+            Ok(read) => &text[read..],
+            Err(Refusal::Endless) => portable::encode_digits_and_dots(alphabet, text, key),
+            Err(Refusal::NotAscii) => {
+                key.truncate(start);
+                return false;
             }
-            Err(Refusal::Endless) => {
-                text = portable::encode_digits_and_dots(alphabet, text, key);
-            }
-            Err(Refusal::NotAscii) => return false,
-        }
+        };
     }
     true
+}
+
+/// Appends the codes of the first window of `text`, and returns how many bytes that was.
+#[inline(always)]
+fn append_window<const ASCII_ONLY: bool>(
+    kernel: impl Kernel,
+    alphabet: &Alphabet,
+    text: &[u8],
+    key: &mut Vec<u8>,
+) -> Result<usize, Refusal> {
+    key.reserve(size_of::<Room>());
+    let len = key.len();
+    let room = key.spare_capacity_mut().first_chunk_mut().expect("room was reserved");
+    let Step { read, written } = kernel.encode_window::<ASCII_ONLY>(alphabet, text, room)?;
+    debug_assert!(written <= read + WIDTH / 2);
+    // SAFETY: `set_len` needs the new bytes to be within the capacity, and initialised. `room` is
+    // the start of the spare capacity, and `key` has not been touched since it was taken. The
+    // kernel promises that `written` bytes fit in `room`, and that it has initialised them.
+    unsafe { key.set_len(len + written) };
+    Ok(read)
 }
