@@ -2,16 +2,19 @@
 
 use wide::u8x16;
 
-const BLOCK: usize = u64::BITS as usize;
+pub(super) const BLOCK: usize = u64::BITS as usize;
 
-/// The places of `terminator` in `text`, in order.
+/// The places in `text` that `mask` finds, a block at a time.
 #[inline]
-pub(super) fn find_all(terminator: u8, text: &[u8]) -> impl Iterator<Item = usize> {
+pub(super) fn find_all(
+    text: &[u8],
+    mut mask: impl FnMut(&[u8]) -> u64,
+) -> impl Iterator<Item = usize> {
     let mut blocks = text.chunks(BLOCK);
     let (mut searched, mut found) = (0, 0);
     std::iter::from_fn(move || {
         while found == 0 {
-            found = mask(terminator, blocks.next()?);
+            found = mask(blocks.next()?);
             searched += BLOCK;
         }
         let place = searched - BLOCK + found.trailing_zeros() as usize;
@@ -22,7 +25,7 @@ pub(super) fn find_all(terminator: u8, text: &[u8]) -> impl Iterator<Item = usiz
 
 /// One bit for each byte that is `terminator`, the first byte lowest.
 #[inline]
-fn mask(terminator: u8, block: &[u8]) -> u64 {
+pub(super) fn mask(terminator: u8, block: &[u8]) -> u64 {
     let Some(whole) = block.first_chunk::<BLOCK>() else {
         return block.iter().rfold(0, |later, &byte| later << 1 | u64::from(byte == terminator));
     };
@@ -43,7 +46,8 @@ mod tests {
         #[test]
         fn every_end_is_found(text in "(\n|\0|é|a{1,150}){0,60}", terminator in "[\n\0]") {
             let expected = text.match_indices(&terminator).map(|(place, _)| place);
-            prop_assert!(find_all(terminator.as_bytes()[0], text.as_bytes()).eq(expected));
+            let found = find_all(text.as_bytes(), |block| mask(terminator.as_bytes()[0], block));
+            prop_assert!(found.eq(expected));
         }
     }
 }

@@ -5,6 +5,7 @@
 
 use memchr::memchr_iter;
 
+use super::csv::{Csv, Cursor, Place, Tally};
 use super::ends;
 use super::line_end::LineEnd;
 use crate::engine::parallel::{self, Threads};
@@ -12,6 +13,7 @@ use crate::engine::parallel::{self, Threads};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Framing {
     Lines(LineEnd),
+    Csv(Csv),
 }
 
 /// Some whole records, at least one, that follow those of the block before.
@@ -27,19 +29,44 @@ impl Framing {
     pub const BLOCK: usize = 1 << 12;
 
     pub fn line_end(self) -> LineEnd {
-        let Self::Lines(line_end) = self;
-        line_end
+        match self {
+            Self::Lines(line_end) => line_end,
+            Self::Csv(_) => LineEnd::Newline,
+        }
+    }
+
+    /// How many lines a record has, if it is given without its terminator.
+    #[inline]
+    pub fn lines_in(self, record: &[u8]) -> u64 {
+        match self {
+            Self::Lines(_) => 1,
+            Self::Csv(_) => 1 + memchr_iter(b'\n', record).count() as u64,
+        }
     }
 
     /// The place of each record's terminator.
     #[inline]
     pub fn ends(self, text: &[u8]) -> impl Iterator<Item = usize> {
-        ends::find_all(self.line_end().byte(), text)
+        #[inline(never)]
+        fn outside_quotes(place: &mut Place, block: &[u8], csv: Csv) -> u64 {
+            place.scan(block, csv.separator).record_ends
+        }
+        let (terminator, mut place) = (self.line_end().byte(), Place::Start);
+        ends::find_all(text, move |block| match self {
+            Self::Lines(_) => ends::mask(terminator, block),
+            Self::Csv(csv) => outside_quotes(&mut place, block, csv),
+        })
     }
 
     /// Cuts all whole records into small blocks, so that work can start at any of them.
     pub fn cut(self, text: &[u8], threads: Threads) -> Vec<Block> {
         const PIECE: usize = 256 * Framing::BLOCK;
+        if let Self::Csv(csv) = self {
+            let tallies = Cursor::default().tally(text, csv.separator, Self::BLOCK, threads);
+            let block =
+                |tally: &Tally| Some(Block { end: tally.ends?.1 + 1, count: tally.records });
+            return tallies.iter().filter_map(block).collect();
+        }
         let terminator = self.line_end().byte();
         let cut_piece = |(piece, start): (&[u8], usize)| -> Vec<_> {
             let stretches = piece.chunks(Self::BLOCK).zip((start..).step_by(Self::BLOCK));

@@ -28,4 +28,9 @@ impl LineEnd {
             _ => line,
         }
     }
+
+    /// What is compared of a line that may still have its end.
+    pub fn strip(self, line: &[u8]) -> &[u8] {
+        self.content(line.strip_suffix(&[self.byte()]).unwrap_or(line))
+    }
 }

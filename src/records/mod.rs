@@ -1,17 +1,49 @@
-//! Bytes to records, and records to keys: encodings, line ends, headers and fields.
+//! Bytes to records, and records to keys.
+//!
+//! | step | modules |
+//! |---|---|
+//! | bytes to text | `file`, `unpack`, `utf16`, `text` |
+//! | text to records | `line_end`, `ends`, `csv`, `framing`, `tracker`, `input` |
+//! | what stays on top | `names`, `survey`, `table`, `top`, `sources` |
+//! | a line's key | `key_spec`, `collation`, `text_order`, `fields`, `quote_watch` |
+//! | a row's key | `reading`, `cell_order`, `row_order` |
+//! | text to bytes | `packer`, `saver` |
 
+mod cell_order;
 mod collation;
+pub(crate) mod csv;
 mod ends;
 pub(crate) mod fields;
+mod file;
 mod framing;
 mod input;
 pub(crate) mod key_spec;
 mod line_end;
+mod names;
+mod packer;
+mod quote_watch;
+mod reading;
+mod row_order;
+mod saver;
 mod sources;
+mod survey;
+mod table;
+mod text;
 pub(crate) mod text_order;
+mod top;
+mod tracker;
+mod unpack;
 mod utf16;
+mod warning;
 
+pub(crate) use csv::Csv;
 pub(crate) use framing::{Block, Framing};
 pub(crate) use input::Input;
 pub(crate) use line_end::LineEnd;
+pub(crate) use quote_watch::QuoteWatch;
+pub(crate) use reading::CellReader;
+pub(crate) use row_order::{Column, RowOrder};
+pub(crate) use saver::Saver;
 pub(crate) use sources::Sources;
+pub(crate) use table::{Layout, Table};
+pub(crate) use warning::Warning;

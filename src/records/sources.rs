@@ -1,19 +1,30 @@
-//! The input files, opened one after another, and their header.
+//! The input files, opened one after another, and what stays on top of them.
 
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use super::framing::Framing;
 use super::input::Input;
+use super::table::{Layout, Opened, Table};
+use super::top::{Records, Top};
+use super::unpack::Compression;
+use super::warning::Warning;
 use crate::system::{Error, Result};
 
 pub(crate) struct Sources<'a> {
     unopened: std::slice::Iter<'a, PathBuf>,
+    /// The first file of a table, which was opened to learn its columns.
+    surveyed: Option<Input>,
     current: Option<Input>,
     framing: Framing,
+    is_raw: bool,
+    comments: Option<&'a [u8]>,
     header_lines: usize,
-    header: Vec<u8>,
-    warn: fn(&str),
+    /// The first file's header, where records are lines.
+    header: Records,
+    table: Option<(Layout, Table)>,
+    top: Top,
+    warn: fn(Warning),
     total_bytes: Option<u64>,
 }
 
@@ -23,7 +34,7 @@ impl<'a> Sources<'a> {
         paths: &'a [PathBuf],
         framing: Framing,
         header_lines: usize,
-        warn: fn(&str),
+        warn: fn(Warning),
     ) -> Result<Self> {
         let mut total_bytes = Some(0_u64);
         for path in paths {
@@ -31,60 +42,130 @@ impl<'a> Sources<'a> {
                 .then(|| path.metadata())
                 .transpose()
                 .map_err(Error::on("read", path))?;
-            let size = metadata.filter(Metadata::is_file).map(|metadata| metadata.len());
+            // The size of a compressed file tells little about its text.
+            let is_sized = |file: &Metadata| file.is_file() && Compression::named(path).is_none();
+            let size = metadata.filter(is_sized).map(|metadata| metadata.len());
             total_bytes = total_bytes.zip(size).map(|(total, size)| total.saturating_add(size));
         }
         Ok(Self {
             unopened: paths.iter(),
+            surveyed: None,
             current: None,
             framing,
+            is_raw: false,
+            comments: None,
             header_lines,
             header: Vec::new(),
+            table: None,
+            top: Top::default(),
             warn,
             total_bytes,
         })
+    }
+
+    /// Raw input is never unpacked, and its lines may have any length.
+    pub fn raw(self, is_raw: bool) -> Self {
+        Self { is_raw, ..self }
+    }
+
+    /// Keeps the leading lines that start with `prefix` on top.
+    pub fn with_comments(self, prefix: Option<&'a [u8]>) -> Self {
+        Self { comments: prefix, ..self }
+    }
+
+    /// Reads the inputs as one table, whose top is read now. `None` if all are empty.
+    pub fn open_table(&mut self, layout: Layout) -> Result<Option<Table>> {
+        while let Some(mut input) = self.open_file()? {
+            if input.peek(1)?.is_empty() {
+                continue;
+            }
+            let Opened { table, notes, header } =
+                layout.open(&mut input, self.header_lines, self.comments, None)?;
+            let mark = if table.mark.is_some() { "\u{FEFF}" } else { "" };
+            self.top = Top::new(self.framing.line_end(), mark, &notes, &header);
+            self.framing = Framing::Csv(table.csv);
+            (self.surveyed, self.table) = (Some(input), Some((layout, table.clone())));
+            return Ok(Some(table));
+        }
+        Ok(None)
     }
 
     pub fn framing(&self) -> Framing {
         self.framing
     }
 
-    /// How many inputs have not been opened.
+    /// How many inputs have not been handed out.
     pub fn unopened(&self) -> usize {
-        self.unopened.len()
+        self.unopened.len() + usize::from(self.surveyed.is_some())
     }
 
     pub fn total_bytes(&self) -> Option<u64> {
         self.total_bytes
     }
 
+    /// All that stays on top. It is whole once every input has been opened.
     pub fn header(&self) -> &[u8] {
-        &self.header
+        &self.top.text
     }
 
-    /// How many lines come before the first record.
+    /// How many lines that is.
     pub fn header_lines(&self) -> usize {
-        self.header_lines
+        memchr::memchr_iter(self.framing.line_end().byte(), self.header()).count()
     }
 
-    /// The first file that has lines gives the header. A later one loses only a copy of it.
+    /// The next input, without its top.
     pub fn open_next(&mut self) -> Result<Option<Input>> {
-        let Some(path) = self.unopened.next() else { return Ok(None) };
-        let mut input = Input::open(path, self.framing.line_end())?;
-        input.warn = self.warn;
-        if self.header.is_empty() {
-            self.header = input.take_lines(self.header_lines, |_| true)?;
+        if self.surveyed.is_some() {
+            return Ok(self.surveyed.take());
+        }
+        let Some(mut input) = self.open_file()? else { return Ok(None) };
+        if let Some((layout, first)) = &self.table {
+            let Opened { table, notes, header } =
+                layout.open(&mut input, self.header_lines, self.comments, Some(first))?;
+            table.check_like(first)?;
+            let below_names = header
+                .into_iter()
+                .skip(usize::from(first.names.is_some() && table.names.is_some()));
+            self.top.add_notes(&notes.into_iter().chain(below_names).collect::<Records>());
         } else {
-            input.take_lines(self.header_lines, |top| {
-                self.contents(top).eq(self.contents(&self.header))
-            })?;
+            self.take_top_lines(&mut input)?;
         }
         Ok(Some(input))
     }
 
-    fn contents<'t>(&self, text: &'t [u8]) -> impl Iterator<Item = &'t [u8]> {
-        text.split(|&byte| byte == self.framing.line_end().byte())
-            .map(|line| self.framing.line_end().content(line))
+    fn open_file(&mut self) -> Result<Option<Input>> {
+        let open = if self.is_raw { Input::open_unlimited } else { Input::open_unpacking };
+        let Some(path) = self.unopened.next() else { return Ok(None) };
+        let mut input = open(path, self.framing.line_end())?;
+        input.warn = self.warn;
+        Ok(Some(input))
+    }
+
+    /// The first file that has lines gives the header. A later one loses only a copy of it.
+    fn take_top_lines(&mut self, input: &mut Input) -> Result<()> {
+        let line_end = self.framing.line_end();
+        let comments_len =
+            self.comments.map_or(Ok(0), |prefix| input.peek_comments(prefix, usize::MAX))?;
+        let comments = input.take_records(|_, len| len < comments_len)?;
+        if self.header().is_empty() {
+            self.header = input.take_records(|count, _| count < self.header_lines)?;
+            self.top = Top::new(line_end, "", &comments, &self.header);
+            return Ok(());
+        }
+        self.top.add_notes(&comments);
+        let mut copy_len = 0;
+        for line in &self.header {
+            match input.peek_record(copy_len)? {
+                own @ [_, ..] if line_end.strip(own) == line_end.strip(line) => {
+                    copy_len += own.len()
+                }
+                _ => return Ok(()),
+            }
+        }
+        if self.header.len() == self.header_lines || input.peek_record(copy_len)?.is_empty() {
+            input.take_records(|_, len| len < copy_len)?;
+        }
+        Ok(())
     }
 
     /// The file that is being read, or else the next.

@@ -8,7 +8,7 @@ use crate::system::{Progress, Result};
 /// The first record that is out of order.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Disorder {
-    /// Counted from 1.
+    /// The line where it starts, counted from 1.
     pub number: u64,
     pub line: Vec<u8>,
 }
@@ -33,7 +33,7 @@ pub(super) fn first_disorder(
             key.clear();
             let tail = &record[..encode(record, key)];
             if let Some(previous_tail) = previous_tail.replace(tail) {
-                number += 1;
+                number += reader.framing.lines_in(&text[last_start..start - 1]);
                 let previous = WholeKey { key: previous_key, tail: previous_tail };
                 let order = WholeKey { key, tail }.cmp(previous);
                 if order.is_lt() || unique && order.is_eq() {

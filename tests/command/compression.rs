@@ -1,1 +1,101 @@
 //! Compressed input and output.
+
+use std::io::{Read, Write};
+
+use flate2::{Compression, GzBuilder};
+use ruzstd::encoding::{CompressionLevel, compress_to_vec};
+
+use crate::sandbox::{Sandbox, feed, numbered, scattered, utf16};
+
+/// `b`, `a10` and `a9`, as the zstd command packs them, with a checksum.
+const ZSTD: &[u8] =
+    b"\x28\xB5\x2F\xFD\x04\x58\x49\x00\x00\x62\x0A\x61\x31\x30\x0A\x61\x39\x0A\x45\x1D\x49\xFC";
+const SKIPPED_FRAME: &[u8] = b"\x50\x2A\x4D\x18\x03\0\0\0abc";
+
+fn gzip_with(builder: GzBuilder, text: &[u8]) -> Vec<u8> {
+    let mut encoder = builder.write(Vec::new(), Compression::fast());
+    encoder.write_all(text).unwrap();
+    encoder.finish().unwrap()
+}
+
+fn gzip(text: &[u8]) -> Vec<u8> {
+    gzip_with(GzBuilder::new(), text)
+}
+
+fn zstd(text: &[u8]) -> Vec<u8> {
+    compress_to_vec(text, CompressionLevel::Fastest)
+}
+
+/// A member that notes its size less one.
+fn bgzf(text: &[u8]) -> Vec<u8> {
+    let with_size = |[low, high]: [u8; 2]| {
+        gzip_with(GzBuilder::new().extra([b'B', b'C', 2, 0, low, high]), text)
+    };
+    with_size((with_size([0, 0]).len() as u16 - 1).to_le_bytes())
+}
+
+#[test]
+fn members_and_frames_are_read_from_files_and_pipes() {
+    let sandbox = Sandbox::new();
+    let (mixed, sorted) = (numbered(scattered(3000)), numbered(0..3000));
+    for pack in [gzip, zstd, bgzf] {
+        let packed: Vec<_> =
+            mixed.as_bytes().chunks(5001).chain([&[][..]]).flat_map(pack).collect();
+        sandbox.write("packed", &packed);
+        for arguments in ["packed", "", "-S 50K", "-u packed -"] {
+            assert!(sandbox.feed(arguments, &packed).ok() == sorted, "{arguments}");
+        }
+    }
+    assert_eq!(feed("", [SKIPPED_FRAME, ZSTD, SKIPPED_FRAME].concat()).ok(), "a9\na10\nb\n");
+    assert_eq!(feed("", gzip(&utf16("b\na\n", u16::to_le_bytes))).ok(), "a\nb\n");
+    assert_eq!(feed("-z", gzip(b"b\0a")).ok(), "a\0b\0");
+    assert_eq!(feed("--by n", zstd(b"n\n10\n9\n")).ok(), "n\n9\n10\n");
+}
+
+#[test]
+fn the_name_of_the_output_tells_its_compression() {
+    let sandbox = Sandbox::new();
+    for count in [0, 3, 1100] {
+        let wide = |lines: String| lines.replace('\n', &format!("{}\n", " text".repeat(400)));
+        let [mixed, sorted] = [numbered(scattered(count)), numbered(0..count)].map(wide);
+        sandbox.write("t.gz", gzip(mixed.as_bytes()));
+        for arguments in ["-o t.gz t.gz --parallel 2", "-o t.ZST t.gz --parallel 2", "-o t t.ZST"] {
+            sandbox.run(arguments).ok();
+        }
+        // This reader stops after one member.
+        let mut unpacked = String::new();
+        flate2::read::GzDecoder::new(&sandbox.read("t.gz")[..])
+            .read_to_string(&mut unpacked)
+            .unwrap();
+        assert!(unpacked == sorted && sandbox.read("t") == sorted);
+        assert!(sandbox.read("t.ZST").starts_with(&ZSTD[..4]));
+    }
+}
+
+#[test]
+fn damaged_or_cut_input_replaces_nothing() {
+    let sandbox = Sandbox::new();
+    let refuses = |packed: &[u8], message| {
+        sandbox.write("t.gz", packed).run("-o t.gz t.gz").refuses(message);
+        assert_eq!(sandbox.read("t.gz"), packed);
+    };
+    for packed in [&gzip(b"b\na10\na9\n")[..], ZSTD] {
+        (3..packed.len()).for_each(|len| refuses(&packed[..len], "data is cut short"));
+        refuses(&[packed, b"more text, and more\n"].concat(), "data is damaged");
+        let mut changed = packed.to_vec();
+        changed[packed.len() - 6] ^= 1;
+        refuses(&changed, "data is damaged");
+    }
+    refuses(&bgzf(b"b\na\n"), "gzip data is cut short");
+    refuses(&SKIPPED_FRAME[..9], "zstd data is cut short");
+    refuses(&gzip(ZSTD), "compressed twice");
+    refuses(b"\xFD7zXZ\0\0\x04", "an xz file");
+    refuses(b"PK\x03\x04\x14\0", ".xlsx");
+}
+
+#[test]
+fn the_limit_on_a_line_applies_to_the_unpacked_text() {
+    // A frame that never ends, of blocks that each repeat one byte 128 Ki times.
+    let endless = [&b"\x28\xB5\x2F\xFD\0\x38"[..], &b"\x02\0\x10x".repeat(2100)].concat();
+    feed("", endless).refuses("longer than the limit of 256 MiB");
+}

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 
+use super::table::TableSort;
 use crate::records::fields::Comparison;
 use crate::records::{Input, LineEnd};
 use crate::system::{self, Error, Quoted};
@@ -24,6 +25,9 @@ pub struct Config {
     pub inputs: Vec<PathBuf>,
     /// How many lines stay on top.
     pub header: usize,
+    /// What the leading lines that stay on top start with.
+    pub comments: Option<String>,
+    pub table: Option<TableSort>,
     /// Every byte of the input is data, and a line may have any length.
     pub raw: bool,
     pub merge: bool,
@@ -89,7 +93,9 @@ impl Config {
 
         self.comparison.keep_ties |= self.unique;
         self.comparison.seed = match &self.random_source {
-            Some(source) if self.comparison.is_random() => read_seed(source)?,
+            Some(source) if self.comparison.is_random() || self.table.is_some() => {
+                read_seed(source)?
+            }
             _ => RandomState::new().hash_one(()),
         };
         if self.resources.compressor.is_some() {
@@ -115,7 +121,7 @@ fn read_seed(source: &Path) -> system::Result<u64> {
 pub fn listed_inputs(list: &Path) -> Result<Vec<PathBuf>> {
     let mut input = Input::open(list, LineEnd::Nul)?;
     let mut paths = Vec::new();
-    while let [name @ .., 0] = &input.take_lines(1, |_| true)?[..] {
+    while let [name @ .., 0] = &input.take_record()?[..] {
         let is_usable = !name.is_empty() && (name != STDIN.as_bytes() || list != Path::new(STDIN));
         match system::os_string(name.to_vec()).filter(|_| is_usable) {
             Some(path) => paths.push(path.into()),

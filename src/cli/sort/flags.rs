@@ -27,6 +27,9 @@ pub(crate) struct SortFlags {
     #[command(flatten, next_help_heading = "Keys")]
     pub keys: KeyFlags,
 
+    #[command(flatten)]
+    pub table: super::table::TableFlags,
+
     #[command(flatten, next_help_heading = "Input and output")]
     pub io: IoFlags,
 
@@ -60,12 +63,12 @@ pub(crate) struct KeyFlags {
     #[arg(short, long, value_name = "KEY", help = "Compare by a key, such as 2,2n or 1.3")]
     pub key: Vec<KeySpec>,
 
-    /// Split fields at this byte, in place of blanks; CSV quotes are not read
+    /// Split fields at this byte, in place of blanks
     #[arg(short = 't', long, value_name = "BYTE")]
     pub field_separator: Option<OsString>,
 
     /// Skip the blanks at the start of each key
-    #[arg(short = 'b', long)]
+    #[arg(short = 'b', long, hide_short_help = true)]
     pub ignore_leading_blanks: bool,
 
     /// Treat keys that differ only in case as equal
@@ -140,10 +143,11 @@ pub(crate) struct ResourceFlags {
 
     /// Folder for what does not fit in memory; several take turns [default: $TMPDIR]
     #[arg(short = 'T', long, value_name = "DIR", value_hint = ValueHint::DirPath)]
+    #[arg(hide_short_help = true)]
     pub temporary_directory: Vec<PathBuf>,
 
     /// Threads to use [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = values::threads)]
+    #[arg(long, value_name = "N", value_parser = values::threads, hide_short_help = true)]
     pub parallel: Option<NonZeroUsize>,
 
     /// Merge at most N files at once

@@ -6,6 +6,7 @@ pub(super) mod flags;
 mod order_flags;
 mod run;
 pub(super) mod spelling;
+mod table;
 pub(super) mod values;
 
 use std::ffi::OsStr;
@@ -15,8 +16,9 @@ use anyhow::{Result, anyhow, bail, ensure};
 use self::config::{Check, Config, Resources, Validated};
 use self::flags::SortFlags;
 pub(super) use self::run::run;
+use self::table::TableSort;
 use super::{NEGATIVE, tell};
-use crate::order::Order;
+use crate::order::{Order, Row};
 use crate::records::LineEnd;
 use crate::records::fields::Comparison;
 use crate::records::key_spec::Modifiers;
@@ -39,14 +41,19 @@ pub(super) fn main(flags: SortFlags) -> Result<u8> {
 }
 
 fn configure(flags: SortFlags) -> Result<Validated> {
-    let comparison = comparison(&flags)?;
+    let named = &flags.order.named;
+    let by_letter = named.letters.chars().find_map(Row::with_letter);
+    let table = flags.table.sort(by_letter.or(named.order), &flags.natural)?;
+    let comparison = comparison(&flags, table.as_ref())?;
     let SortFlags { files, order, keys, io, resources, .. } = flags;
     let mut config = Config {
         comparison,
         random_source: order.random_source,
         unique: keys.unique,
         inputs: io.files0_from.as_deref().map_or(Ok(files), config::listed_inputs)?,
-        header: io.header.unwrap_or(0),
+        header: io.header.unwrap_or(table.as_ref().is_some_and(TableSort::has_header).into()),
+        comments: flags.table.comments,
+        table,
         merge: io.merge,
         output: io.output,
         debug: keys.debug,
@@ -67,7 +74,10 @@ fn configure(flags: SortFlags) -> Result<Validated> {
     config.validate()
 }
 
-fn comparison(SortFlags { order, natural, keys, io, .. }: &SortFlags) -> Result<Comparison> {
+fn comparison(
+    SortFlags { order, natural, keys, io, .. }: &SortFlags,
+    table: Option<&TableSort>,
+) -> Result<Comparison> {
     let mut modifiers = Modifiers::default();
     modifiers.add_all(&order.named.letters)?;
     let letters = [
@@ -99,7 +109,12 @@ fn comparison(SortFlags { order, natural, keys, io, .. }: &SortFlags) -> Result<
                 "--{switch} is a switch of the natural order, and nothing is compared in that order"
             )
         };
-        ensure!(has_text_key, idle());
+        if table.is_some_and(|table| table.uses(switch)) {
+            let switched = comparison.text_order.clone().with(switch, value);
+            comparison.text_order = switched.unwrap_or(comparison.text_order);
+            continue;
+        }
+        ensure!(has_text_key && !table.is_some_and(TableSort::has_header), idle());
         let switched =
             Order::default().with(switch, value).map(|_| comparison.text_order.with(switch, value));
         comparison.text_order = switched?.map_err(|_| idle())?;

@@ -5,24 +5,45 @@ use std::path::Path;
 
 use super::config::{Config, STDIN, Validated};
 use super::debug::Underliner;
+use super::table::warn;
+use crate::cli::process;
 use crate::cli::progress::Bar;
-use crate::cli::{process, warn};
 use crate::engine::parallel::Threads;
 use crate::engine::{Encode, Engine};
 use crate::records::fields::LineOrder;
-use crate::records::{Framing, Sources};
+use crate::records::{Framing, QuoteWatch, Saver, Sources};
 use crate::stream::{Budget, Disorder, Job};
 use crate::system::{self, Output, Result, Shared, Stage};
 
 /// Returns the first line that is out of order, if it was to check and there is one.
-pub fn run(config: &Validated) -> Result<Option<Disorder>> {
+pub fn run(config: &Validated) -> anyhow::Result<Option<Disorder>> {
     let framing = Framing::Lines(config.comparison.line_end);
-    let sources = Sources::new(&config.inputs, framing, config.header, warn)?;
+    let mut sources = Sources::new(&config.inputs, framing, config.header, warn)?
+        .raw(config.raw)
+        .with_comments(config.comments.as_deref().map(str::as_bytes));
+    let opened = config.table.as_ref().map(|table| table.open(&mut sources, &config.comparison));
+    let (table, mut rows) = opened.transpose()?.flatten().unzip();
+    let named = config.output.as_deref().filter(|_| !config.raw);
+    let saver = Saver::new(named, table.as_ref(), Threads(config.resources.threads));
+
     let mut order = LineOrder::new(&config.comparison);
-    execute(config, sources, move |line: &[u8], key: &mut Vec<u8>| order.encode(line, key))
+    let watch = &QuoteWatch::new(&config.comparison, warn).filter(|_| !config.raw);
+    Ok(execute(config, sources, saver, move |line: &[u8], key: &mut Vec<u8>| {
+        if let Some(rows) = &mut rows {
+            rows.encode(line, key);
+            return 0;
+        }
+        watch.iter().for_each(|watch| watch.see(line));
+        order.encode(line, key)
+    })?)
 }
 
-fn execute(config: &Config, sources: Sources, encode: impl Encode) -> Result<Option<Disorder>> {
+fn execute(
+    config: &Config,
+    sources: Sources,
+    mut saver: Saver,
+    encode: impl Encode,
+) -> Result<Option<Disorder>> {
     let mut output = open_output(config)?;
     let bar = progress_bar(config, &output);
     let job = Job {
@@ -44,9 +65,10 @@ fn execute(config: &Config, sources: Sources, encode: impl Encode) -> Result<Opt
     let mut underliner = config.debug.then(|| Underliner::new(&config.comparison));
     let write = |piece: &[u8]| match &mut underliner {
         Some(underliner) => output.write(&underliner.underline(piece)),
-        None => output.write(piece),
+        None => saver.push(piece, |bytes| output.write(bytes)),
     };
     if config.merge { job.merge(sources, write) } else { job.sort(sources, write) }?;
+    saver.finish(|bytes| output.write(bytes))?;
     output.finish().map(|()| None)
 }
 

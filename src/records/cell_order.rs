@@ -1,0 +1,98 @@
+//! The order of cells when none is named: numbers by value, among text in the natural order.
+//!
+//! A number is *anchored* where the natural order puts its whole part, whatever that order's
+//! switches, and its exact key decides among the numbers at that anchor:
+//!
+//! | cell | anchor | then |
+//! |---|---|---|
+//! | `-7.5` | `0` | [`Rank::Negative`], its key |
+//! | `2`, `2.0`, `0.2e1` | `2` | [`Rank::Whole`] |
+//! | `2a` | `2a` | its bytes |
+//! | `2.5` | `2.0` | [`Rank::Greater`], its key |
+
+use super::key_spec::Modifiers;
+use super::reading::CellReader;
+use super::text_order::TextOrder;
+use crate::order::{Order, Reading, bytes, directed};
+
+/// Larger numbers share one anchor, since an exponent can ask for any count of digits.
+const MAX_DIGITS: usize = 400;
+
+enum Rank {
+    MinusInfinity,
+    Negative,
+    Whole,
+    Greater,
+    Infinity,
+}
+
+#[derive(Clone)]
+pub(super) struct CellOrder {
+    natural: Order,
+    text: TextOrder,
+    reverse: bool,
+}
+
+impl CellOrder {
+    pub fn new(natural: Order, mut modifiers: Modifiers) -> Self {
+        let reverse = std::mem::take(&mut modifiers.reverse);
+        Self { text: TextOrder::new(&natural, modifiers, 0, None), natural, reverse }
+    }
+
+    /// `cell` is trimmed and not empty.
+    #[inline]
+    pub fn encode(
+        &mut self,
+        cell: &[u8],
+        reader: &CellReader,
+        anchor: &mut Vec<u8>,
+        key: &mut Vec<u8>,
+    ) {
+        directed(self.reverse, key, |key| match cell {
+            _ if cell.len() < MAX_DIGITS && cell.iter().all(u8::is_ascii_digit) => {
+                self.encode_anchor(cell, Rank::Whole, key);
+            }
+            b"-Inf" | b"-inf" => self.encode_anchor(b"0", Rank::MinusInfinity, key),
+            b"Inf" | b"inf" | b"+Inf" | b"+inf" => {
+                self.encode_anchor(&[b'9'; MAX_DIGITS], Rank::Infinity, key);
+            }
+            _ => match reader.whole_number(cell) {
+                Some(number) => self.encode_number(&number, anchor, key),
+                None => {
+                    reader.check_text(cell);
+                    self.text.encode(cell, key);
+                }
+            },
+        });
+    }
+
+    fn encode_number(&self, number: &Reading, anchor: &mut Vec<u8>, key: &mut Vec<u8>) {
+        let mut digits = number.digits().peekable();
+        let whole_len = if digits.peek().is_some() { number.point().max(0) as u64 } else { 0 };
+        if number.is_negative() {
+            self.encode_anchor(b"0", Rank::Negative, key);
+        } else if whole_len >= MAX_DIGITS as u64 {
+            self.encode_anchor(&[b'9'; MAX_DIGITS], Rank::Greater, key);
+        } else {
+            anchor.clear();
+            anchor.extend((0..whole_len).map(|_| digits.next().unwrap_or(b'0')));
+            if anchor.is_empty() {
+                anchor.push(b'0');
+            }
+            if digits.all(|digit| digit == b'0') {
+                return self.encode_anchor(anchor, Rank::Whole, key);
+            }
+            anchor.extend(b".0");
+            self.encode_anchor(anchor, Rank::Greater, key);
+        }
+        number.encode(key);
+    }
+
+    /// Where text has its bytes, a number has none. So it is before any text at its anchor.
+    #[inline]
+    fn encode_anchor(&self, anchor: &[u8], rank: Rank, key: &mut Vec<u8>) {
+        self.natural.encode(anchor, key);
+        bytes::encode(b"", key);
+        key.push(rank as u8);
+    }
+}

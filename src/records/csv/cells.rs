@@ -1,0 +1,104 @@
+//! The cells of a record, and their values.
+
+use std::borrow::Cow;
+
+use memchr::memchr;
+
+/// A cell as it is written. The default is an empty one.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cell<'a> {
+    /// What stands between the quotes, where each quote is doubled.
+    quoted: &'a [u8],
+    has_doubled_quotes: bool,
+    /// All of a cell without quotes, or else what follows them.
+    plain: &'a [u8],
+}
+
+impl<'a> Cell<'a> {
+    /// Splits off the first cell, and the cells after it if there are any.
+    #[inline]
+    pub(super) fn split(text: &'a [u8], separator: u8) -> (Self, Option<&'a [u8]>) {
+        let (cell, text) = match text {
+            [b'"', text @ ..] => Self::split_quoted(text),
+            _ => (Self::default(), text),
+        };
+        match find(separator, text) {
+            Some(end) => (Self { plain: &text[..end], ..cell }, Some(&text[end + 1..])),
+            None => (Self { plain: text, ..cell }, None),
+        }
+    }
+
+    fn split_quoted(text: &'a [u8]) -> (Self, &'a [u8]) {
+        let mut searched = 0;
+        let end = loop {
+            match find(b'"', &text[searched..]).map(|at| searched + at) {
+                Some(at) if text.get(at + 1) == Some(&b'"') => searched = at + 2,
+                end => break end.unwrap_or(text.len()),
+            }
+        };
+        let cell = Self { quoted: &text[..end], has_doubled_quotes: searched > 0, plain: b"" };
+        (cell, text.get(end + 1..).unwrap_or_default())
+    }
+
+    /// The value, which is put together in `scratch` if it is not in one piece.
+    #[inline]
+    pub fn value_in<'s>(self, scratch: &'s mut Vec<u8>) -> &'s [u8]
+    where
+        'a: 's,
+    {
+        self.in_one_piece().unwrap_or_else(|| {
+            scratch.clear();
+            self.append_to(scratch);
+            scratch
+        })
+    }
+
+    pub fn value(self) -> Cow<'a, [u8]> {
+        let mut scratch = Vec::new();
+        self.in_one_piece().map_or_else(|| self.value_in(&mut scratch).to_vec().into(), Cow::from)
+    }
+
+    #[inline]
+    fn in_one_piece(self) -> Option<&'a [u8]> {
+        match self {
+            Self { quoted: [], plain, .. } => Some(plain),
+            Self { quoted, has_doubled_quotes: false, plain: [] } => Some(quoted),
+            _ => None,
+        }
+    }
+
+    fn append_to(self, value: &mut Vec<u8>) {
+        let mut rest = self.quoted;
+        while let Some(at) = find(b'"', rest) {
+            value.extend_from_slice(&rest[..=at]);
+            rest = &rest[at + 2..];
+        }
+        value.extend_from_slice(rest);
+        value.extend_from_slice(self.plain);
+    }
+
+    pub fn is_blank(self) -> bool {
+        self.quoted.trim_ascii().is_empty() && self.plain.trim_ascii().is_empty()
+    }
+
+    /// Whether its quotes, if it has any, are around all of it.
+    pub fn is_well_formed(self) -> bool {
+        self.plain.is_empty() || self.quoted.is_empty() && !self.plain.contains(&b'"')
+    }
+
+    pub fn quotes(self, byte: u8) -> bool {
+        self.quoted.contains(&byte)
+    }
+}
+
+/// Most cells end within 16 bytes, where a call of `memchr` costs more than the search.
+#[inline]
+fn find(wanted: u8, text: &[u8]) -> Option<usize> {
+    let Some((&start, rest)) = text.split_first_chunk() else {
+        return text.iter().position(|&byte| byte == wanted);
+    };
+    match wide::u8x16::from_array(start).simd_eq(wide::u8x16::splat(wanted)).to_bitmask() {
+        0 => memchr(wanted, rest).map(|at| start.len() + at),
+        found => Some(found.trailing_zeros() as usize),
+    }
+}

@@ -1,0 +1,35 @@
+//! CSV: records whose cells may be quoted, and then hold separators and line breaks.
+//!
+//! A quote is special only at the start of a cell. Text after the closing quote joins the value.
+
+mod cells;
+mod scanner;
+mod tally;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod tests;
+
+pub(crate) use cells::Cell;
+pub(super) use scanner::Place;
+pub(super) use tally::{Cursor, Tally};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Csv {
+    pub separator: u8,
+}
+
+impl Csv {
+    pub fn new(separator: u8) -> Option<Self> {
+        (!matches!(separator, b'"' | b'\r' | b'\n')).then_some(Self { separator })
+    }
+
+    /// The cells of a record that has lost its LF. There is at least one.
+    #[inline]
+    pub fn cells(self, record: &[u8]) -> impl Iterator<Item = Cell<'_>> {
+        let mut rest = Some(record.strip_suffix(b"\r").unwrap_or(record));
+        std::iter::from_fn(move || {
+            let cell;
+            (cell, rest) = Cell::split(rest?, self.separator);
+            Some(cell)
+        })
+    }
+}
