@@ -1,16 +1,20 @@
-//! The bodies of the targets in `fuzz/`, which need the private readers and encoders.
+//! The bodies of the targets in `.ci/fuzz/`, which need the private readers and encoders.
 //! Each panics if it finds a fault.
 
 use std::path::{Path, PathBuf};
 
 use bstr::ByteSlice;
 
-use crate::engine::{Engine, Tuning};
+use crate::engine::{Encode, Engine, Tuning};
 use crate::judge::{self, TASKS};
 use crate::records::fields::{Comparison, LineOrder};
-use crate::records::{Framing, Input, LineEnd, Sources};
+use crate::records::{
+    CellReader, Column, Csv, Framing, Input, Layout, LineEnd, RowOrder, Sources, csv,
+};
+use crate::rename::numbered::Change;
 use crate::stream::{Budget, Job};
-use crate::{Natural, Order, Sorter, cases, order};
+use crate::system::{Error, Result};
+use crate::{Natural, Number, Order, Sorter, cases, order, rename};
 
 fn with_file<R>(content: &[u8], run: impl FnOnce(&Path) -> R) -> R {
     let file = tempfile::NamedTempFile::new().unwrap();
@@ -34,9 +38,7 @@ pub fn encoders(data: &[u8]) {
         .signed(is_on(2))
         .dirs_first(is_on(3));
     let natural = if is_on(4) { natural.locale("hu").unwrap() } else { natural };
-    for order in
-        [natural.into(), Order::Version, Order::Semver, Order::Numeric, Order::Size, Order::Bytes]
-    {
+    for order in Order::all().chain([natural.into()]) {
         let [mut x, mut y] = [Vec::new(), Vec::new()];
         order.encode(&a, &mut x);
         order.encode(&b, &mut y);
@@ -44,20 +46,21 @@ pub fn encoders(data: &[u8]) {
     }
 }
 
-/// Any bytes as a file: tiny buckets and runs on disk give what one bucket in memory gives.
-pub fn lines(data: &[u8]) {
-    let [settings, content @ ..] = data else { return };
-    let line_end = if settings & 1 == 1 { LineEnd::Nul } else { LineEnd::Newline };
-    let order = LineOrder::new(&Comparison { line_end, ..Comparison::default() });
-    let sorted = |path: &Path, budget, tuning| {
+/// Checks that tiny buckets and runs on disk give what one bucket in memory gives. Only the reading
+/// of `content` may fail, and then alike.
+fn sort_both_ways<E: Encode>(
+    content: &[u8],
+    line_end: LineEnd,
+    settings: u8,
+    open: impl Fn(&mut Sources) -> Result<E>,
+) {
+    let sorted = |path: &Path, budget, tuning| -> Result<_> {
         let mut output = Vec::new();
         let (inputs, header) = ([PathBuf::from(path)], usize::from(settings >> 6));
-        let sources = Sources::new(&inputs, Framing::Lines(line_end), header, |_| {}).unwrap();
+        let mut sources = Sources::new(&inputs, Framing::Lines(line_end), header, |_| {})?
+            .with_comments((settings & 4 == 4).then_some(b"#"));
         let job = Job {
-            encode: {
-                let mut order = order.clone();
-                move |line: &[u8], key: &mut Vec<u8>| order.encode(line, key)
-            },
+            encode: open(&mut sources)?,
             engine: Engine { tuning, unique: settings & 2 == 2, ..Engine::default() },
             budget: Budget(budget),
             temporary_folders: &[],
@@ -65,11 +68,63 @@ pub fn lines(data: &[u8]) {
             fan_in: None,
             progress: &(),
         };
-        job.sort(sources, |piece: &[u8]| Ok(output.extend_from_slice(piece))).ok().map(|()| output)
+        job.sort(sources, |piece: &[u8]| Ok(output.extend_from_slice(piece)))?;
+        Ok(output)
     };
     let tiny = Tuning { bucket_lines: 8, block_lines: 5, splitter_bytes: 40, ..Tuning::default() };
-    with_file(content, |path| {
-        assert_eq!(sorted(path, Some(0), tiny), sorted(path, None, Tuning::default()))
+    let outcomes = with_file(content, |path| {
+        [sorted(path, Some(0), tiny), sorted(path, None, Tuning::default())]
+    });
+    match outcomes {
+        [Ok(on_disk), Ok(in_memory)] => {
+            assert_eq!(on_disk, in_memory);
+            // Plain text comes out whole, with no more than a line end added.
+            if settings & 2 == 0 && is_plain(content) {
+                assert!((content.len()..=content.len() + 2).contains(&on_disk.len()));
+            }
+        }
+        [Err(Error::File { action: "read", .. }), Err(Error::File { action: "read", .. })] => {
+            assert!(!is_plain(content) || content.iter().any(|byte| b"\"\r".contains(byte)));
+        }
+        outcomes => panic!("{outcomes:?}"),
+    }
+}
+
+/// Whether no file format or byte-order mark starts as `content` does.
+fn is_plain(content: &[u8]) -> bool {
+    content.first().is_none_or(|first| first.is_ascii_lowercase() || b"#,\n".contains(first))
+}
+
+/// Any bytes as lines.
+pub fn lines(data: &[u8]) {
+    let [settings, content @ ..] = data else { return };
+    let line_end = if settings & 1 == 1 { LineEnd::Nul } else { LineEnd::Newline };
+    sort_both_ways(content, line_end, *settings, |_| {
+        let mut order = LineOrder::new(&Comparison { line_end, ..Comparison::default() });
+        Ok(move |line: &[u8], key: &mut Vec<u8>| order.encode(line, key))
+    });
+}
+
+/// Any bytes as a table: the reader agrees with a plain one, and the rows can be sorted.
+pub fn tables(data: &[u8]) {
+    let [settings, step, content @ ..] = data else { return };
+    let (comma, step) = (Csv { separator: b',' }, usize::from(*step));
+    csv::tests::assert_read_plainly(content, comma, 1 + step % 70, step);
+    sort_both_ways(content, LineEnd::Newline, *settings, |sources| {
+        let table =
+            sources.open_table(Layout { separator: None, columns: vec![vec!["a".into()]] })?;
+        let (csv, reader) =
+            (table.map_or(comma, |table| table.csv), CellReader::new(Number::new(), |_| {}));
+        let mut order = if settings & 1 == 1 {
+            RowOrder::by_fields(csv, reader, Comparison::default())
+        } else {
+            let column = |position| Column::mixed(position, Order::default(), Default::default());
+            RowOrder::by_columns(csv, reader, vec![column(1), column(0)])
+        };
+        Ok(move |record: &[u8], key: &mut Vec<u8>| {
+            order.encode(record, key);
+            0
+        })
     });
 }
 
@@ -113,7 +168,7 @@ pub fn task_input(data: &[u8]) {
 
 /// No journal that is accepted names anything outside its folder.
 pub fn journal(data: &[u8]) {
-    for rename in cases::journal::parse(data).unwrap_or_default() {
+    for rename in rename::journal::parse(data).iter().flat_map(|journal| journal.renames.to_vec()) {
         for path in [rename.from, rename.to] {
             assert!(
                 path.to_path()
@@ -127,7 +182,11 @@ pub fn journal(data: &[u8]) {
 
 /// Any file names can be listed, planned and laid out.
 pub fn test_names(data: &[u8]) {
-    let listing = cases::Listing::new(cases::entries_named(data.lines()), None);
-    let _ = cases::Plan::new(&listing, cases::Style::default(), None);
+    let listing = cases::Listing::new(rename::nodes_named(data.lines()), None);
+    let _ = cases::Plan::new(&listing, rename::count::Style::default(), None);
     let _ = cases::Arrangement::new(&listing, cases::Layout::Kattis, false, None);
+    let renumber = Change::Renumber { style: Default::default(), position: None };
+    for change in [Change::Pad { width: None }, renumber] {
+        let _ = rename::numbered::Plan::new(&listing.nodes, |_| true, change);
+    }
 }
