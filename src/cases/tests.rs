@@ -157,6 +157,25 @@ fn other_numbers_make_no_false_problems() {
     }
 }
 
+#[test]
+fn a_loose_likeness_that_fits_two_inputs_pairs_neither() {
+    assert!(listing("001.in 01.in 1.out").tests.iter().all(|test| !test.files.is_pair()));
+}
+
+#[test]
+fn only_a_whole_count_is_continued_and_only_by_new_values() {
+    assert_eq!(problems("a3 a4 b5 b6").len(), 2);
+    assert_eq!(
+        problems("a1 a3 b2 b3"),
+        ["2 is missing between 'a1.in' and 'a3.in'", "the count starts at 2, with 'b2.in'"]
+    );
+}
+
+#[test]
+fn a_copy_is_a_duplicate_and_no_member_of_a_group() {
+    assert_eq!(problems("1 1(2) 2"), ["'1.in' and '1(2).in' both count as 1"]);
+}
+
 /// Each stem as an input and an answer.
 fn paired(stems: &str) -> String {
     stems.split_whitespace().map(|stem| format!("{stem}.in {stem}.ans ")).collect()
@@ -204,7 +223,7 @@ fn a_missing_first_member_is_a_gap() {
     assert_eq!(problems("1_0 1_1 2_0 3_1"), ["the count starts at 1, with '3_1.in'"]);
     assert_eq!(renumbered("1a.in 1b.in 2b.in 2c.in", None, None), "2a.in 2b.in");
     for stems in [
-        "1_1 1_2 2_3 2_4",
+        "1_1 2_2 2_3 3_4",
         "1 1b 1c 2",
         "1l 1s 2l 2s",
         "1_1 1_2 2_50 2_99 3_1",

@@ -68,6 +68,17 @@ impl Folder {
         self.dir.open(native(path)).map(cap_std::fs::File::into_std)
     }
 
+    /// A hard link fails if its name is taken. Without those, all that is left is to look first.
+    fn rename_portably(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
+        match self.dir.hard_link(native(from), &self.dir, native(to)) {
+            Ok(()) => self.remove(from),
+            Err(_) if self.presence(to)? != Presence::Nothing => {
+                Err(io::ErrorKind::AlreadyExists.into())
+            }
+            Err(_) => self.replace(from, to),
+        }
+    }
+
     /// Overlayfs will not rename a folder of a lower layer, and says so before it looks at the
     /// target. So a rename onto a folder that is not empty, which always fails, finds that out.
     #[cfg(target_os = "linux")]
@@ -187,13 +198,7 @@ impl Disk for Folder {
         if let Some(result) = self.rename_atomically(from, to) {
             return result;
         }
-        match self.dir.hard_link(native(from), &self.dir, native(to)) {
-            Ok(()) => self.remove(from),
-            Err(_) if self.presence(to)? != Presence::Nothing => {
-                Err(io::ErrorKind::AlreadyExists.into())
-            }
-            Err(_) => self.replace(from, to),
-        }
+        self.rename_portably(from, to)
     }
 
     fn replace(&self, from: &[u8], to: &[u8]) -> io::Result<()> {
@@ -210,5 +215,29 @@ impl Disk for Folder {
 
     fn sync_folder(&self, path: &[u8]) -> io::Result<()> {
         system::sync_folder(self.open_file(&[b"./", path].concat()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rename::scratch::{folder_with, snapshot};
+
+    #[test]
+    fn neither_kind_of_rename_overwrites() {
+        for rename in [Folder::rename, Folder::rename_portably] {
+            let (root, folder) = folder_with(["a", "b", "d/x"]);
+            folder.create_folder(b"empty").unwrap();
+            let before = snapshot(root.path());
+            for [from, to] in [["a", "b"], ["d", "empty"]].map(|pair| pair.map(str::as_bytes)) {
+                assert_eq!(
+                    rename(&folder, from, to).unwrap_err().kind(),
+                    io::ErrorKind::AlreadyExists
+                );
+                rename(&folder, from, b"free").unwrap();
+                rename(&folder, b"free", from).unwrap();
+            }
+            assert_eq!(snapshot(root.path()), before);
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::{fs, io};
 use bstr::{BString, ByteSlice};
 
 use super::Strictness::{ByIdentity, ByName};
-use super::{apply, ensure_not_interrupted, undo};
+use super::{apply, ensure_not_interrupted, parse, undo};
 use crate::rename::count::Style;
 use crate::rename::disk::{Disk, Folder, Presence};
 use crate::rename::error::Error;
@@ -171,16 +171,19 @@ fn assert_every_stop_is_recovered(scene: impl Fn() -> Scene) {
     for run_stops in 0.. {
         let mut run_finished = false;
         for undo_stops in 0.. {
-            run_finished = apply(&killed_after(run_stops, &folder), &renames).is_ok();
+            // One disk serves all three, since a kill syncs nothing.
+            let disk = killed_after(run_stops, &folder);
+            run_finished = apply(&disk, &renames).is_ok();
             if !run_finished && snapshot(root.path()) != before {
                 assert!(matches!(ensure_not_interrupted(&folder, &[]), Err(Error::Interrupted)));
             }
-            let undoing = killed_after(undo_stops, &folder);
-            let _ = undo(&undoing, ByIdentity);
-            undo(&faulty(&folder, |_| false), ByIdentity).unwrap();
+            disk.changes_left.set(undo_stops);
+            let _ = undo(&disk, ByIdentity);
+            let undo_finished = disk.changes_left.replace(usize::MAX) > 0;
+            undo(&disk, ByIdentity).unwrap();
             assert_eq!(snapshot(root.path()), before, "run {run_stops}, undo {undo_stops}");
             assert!(!root.path().join(HOME).exists());
-            if undoing.changes_left.get() > 0 {
+            if undo_finished {
                 break;
             }
         }
@@ -292,4 +295,18 @@ fn a_file_that_appears_meanwhile_is_never_overwritten() {
         }
     }
     assert!(intrusions >= 5, "the name was free for only {intrusions} operations");
+}
+
+#[test]
+fn a_journal_that_no_run_could_write_is_refused() {
+    for (renames, reason) in [
+        ([["a", "b/c"], ["d/e", "d/f"]], "no run turns 'a'"),
+        ([["a", "b"], ["a", "c"]], "no run turns 'a' into 'c'"),
+        ([["a", "c"], ["b", "c"]], "no run turns 'b' into 'c'"),
+        ([["a/x", "b/y"], ["a", "b"]], "out of order"),
+    ] {
+        let renames = renames.map(|[from, to]| Rename { from: from.into(), to: to.into() });
+        let journal = serde_json::json!({"version": 1, "renames": renames}).to_string();
+        assert!(parse(journal.as_bytes()).is_err_and(|error| error.contains(reason)), "{reason}");
+    }
 }

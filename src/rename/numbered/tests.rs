@@ -8,6 +8,7 @@ use proptest::prelude::*;
 
 use super::{Change, Plan};
 use crate::rename::count::Style;
+use crate::rename::path;
 use crate::rename::walk::nodes_named;
 
 const PAD: Change = Change::Pad { width: None };
@@ -24,6 +25,7 @@ fn after(change: Change, names: &str) -> String {
         Ok(plan) => plan,
         Err(error) => return error.to_string(),
     };
+    assert!(plan.renames.is_sorted_by_key(|rename| path::depth(&rename.from)));
     // A later rename is a deeper one, and has the new names of the folders above it.
     let new_name = |name: &str| {
         let renamed = plan.renames.iter().rev().find_map(|rename| {
@@ -92,6 +94,7 @@ fn extensions_and_hashes_stay() {
         "3fa9c2e.js|41b07d1.js|902c7aa.js|1234567.js|a123456.js|a12b4c5.js",
         "d41d8cd98f00b204e9800998ecf8427e.bin|d4735e3a265e16eee03f59718b9b5d03.bin",
         "1b4e28ba-2fa1-11d2-883f-0016d3cca427.jpg|12345678-9abc-41d2-a83f-b16d3cca4270.jpg",
+        "1b4e28ba-2fa1-11d2-883f-0016d3cca427|1b4e28ba-24a1-41d2-a83f-b16d3cca4270",
         "3xK9a2B.jpg|42aZq7w.jpg|7Tt01Lm.jpg|850hQwe.jpg",
         "0c7vq1x5k2m8n3p9r4s6t0w2y7z1a5b8-a|12zq9x5k2m8n3p9r4s6t0w2y7z1a5b8c-b",
     ] {
@@ -99,6 +102,7 @@ fn extensions_and_hashes_stay() {
     }
     assert_padded("<0>1_3fa9c2e1.png|10_41b07d1c.png");
     assert_padded("3fa9c2e1-<0>1.png|3fa9c2e1-10.png");
+    assert_padded("show.e<0>1/x|show.e10/x");
     assert_padded("backup.part<0>1|backup.part10|app.log.<0>1|app.log.10");
     assert_padded("S1E<0>1Pilot|S1E<0>2Storm|S1E<0>3Night|S1E10Dawn");
 }
@@ -131,6 +135,7 @@ fn renumbering_closes_the_gaps() {
         ("ep2.mkv|ep2.en.srt|ep5.mkv|ep9.en.srt", "ep1.mkv|ep1.en.srt|ep2.mkv|ep3.en.srt"),
         ("2 Act 5.mp3|4 Act 9.mp4|7 End.mp3", "1 Act 5.mp3|2 Act 9.mp4|3 End.mp3"),
         ("Ch 3.cbz|Ch 10.cbz|Ch 10.5.cbz", "Ch 1.cbz|Ch 2.cbz|Ch 2.5.cbz"),
+        ("a.mp3.txt|a.mp4.txt", "a.mp3.txt|a.mp4.txt"),
         ("S4E2|S4E7|v1.03|v1.07", "S4E1|S4E2|v1.01|v1.02"),
     ] {
         assert_eq!(after(RENUMBER, before), expected);
@@ -151,6 +156,8 @@ fn no_name_is_given_twice() {
     for (change, names) in [(PAD, "1.jpg|01.jpg"), (RENUMBER, "2|02|3"), (PAD, "a1.JPG|a01.jpg")] {
         assert!(after(change, names).contains("would both be named"), "{names}");
     }
+    // Where names already differ only in case, the file system tells them apart.
+    assert_padded("a<0>1|a10|A<0>1|A10");
     assert!(after(PAD, &format!("1{}|100", "x".repeat(254))).contains("longer than 255"));
 }
 
