@@ -58,7 +58,7 @@ impl Default for Tuning {
             bucket_bytes: 1 << 18,
             block_lines: 1 << 13,
             splitter_bytes: 1024,
-            tie_bytes: 1 << 19,
+            tie_bytes: 1 << 21,
             entry_bytes: 48,
         }
     }
@@ -101,7 +101,8 @@ impl Engine {
         }
 
         let threads = self.threads.count().min(buckets / 2);
-        let partition = self.partition(lines, encode, self.sampling(buckets), threads)?;
+        let partition =
+            self.partition(lines, encode, self.sampling(lines.count(), buckets), threads)?;
         parallel::in_turn(
             threads,
             &partition.jobs(self.unique),
@@ -111,8 +112,10 @@ impl Engine {
         )
     }
 
-    fn sampling(&self, buckets: usize) -> Sampling {
-        let buckets = Self::FEW_BUCKETS.clamp(buckets, 8 * buckets).min(Self::MAX_BUCKETS);
+    fn sampling(&self, lines: usize, buckets: usize) -> Sampling {
+        // One thread encodes the sample, so it must stay a small part of a few long lines.
+        let most = (40 * lines / self.tuning.bucket_lines).clamp(2, Self::MAX_BUCKETS);
+        let buckets = Self::FEW_BUCKETS.clamp(buckets, 8 * buckets).min(most);
         Sampling { buckets, key_bytes: self.tuning.splitter_bytes, seed: 0 }
     }
 

@@ -90,7 +90,7 @@ proptest! {
 fn a_sample_that_is_fooled_lets_no_bucket_grow() {
     const COUNT: usize = 20_000;
     let engine = Engine::default();
-    let sampling = engine.sampling(COUNT / 1000);
+    let sampling = engine.sampling(COUNT, COUNT / 1000);
     let mut lines: Vec<_> = (0..COUNT).map(|index| format!("z{index}")).collect();
     sampling.indices(COUNT).for_each(|index| lines[index] = format!("a{index}"));
 

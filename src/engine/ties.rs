@@ -78,7 +78,7 @@ impl<'a, L: Lines, F: Encode> TieBreaker<'a, L, F> {
 
     /// Never so narrow that a round decides little, nor so wide that huge keys are copied.
     fn window_width(&self, lines: usize) -> usize {
-        (self.room / lines).min(self.room / 256).max(self.room / 8192).max(1)
+        (self.room / lines.clamp(1 << 8, 1 << 15)).max(1)
     }
 
     /// Returns the length of a window that its key fills.
