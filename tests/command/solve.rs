@@ -150,8 +150,9 @@ fn too_little_memory_is_an_error() {
             let rest = if command == "solve" { "" } else { "answer" };
             let mut refusals = 0;
             for limit in (10_000..200_000).step_by(3000) {
-                let limited =
-                    |rest: &str| sandbox.shell(&format!("ulimit -v {limit}; digitsort {rest}"));
+                let limited = |rest: &str| {
+                    sandbox.shell(&format!("ulimit -v {limit}; digitsort {rest} || exit"))
+                };
                 // Below this, the program cannot even be loaded.
                 if refusals == 0 && limited("solve chains --help").status != 0 {
                     continue;
