@@ -13,7 +13,7 @@
 use super::key_spec::Modifiers;
 use super::reading::CellReader;
 use super::text_order::TextOrder;
-use crate::order::{Order, Reading, bytes, directed};
+use crate::order::{Order, Reading, bytes, directed, split_while};
 
 /// Larger numbers share one anchor, since an exponent can ask for any count of digits.
 const MAX_DIGITS: usize = 400;
@@ -29,14 +29,17 @@ enum Rank {
 #[derive(Clone)]
 pub(super) struct CellOrder {
     natural: Order,
-    text: TextOrder,
+    /// `None` if no switch or modifier is on.
+    text: Option<TextOrder>,
     reverse: bool,
 }
 
 impl CellOrder {
     pub fn new(natural: Order, mut modifiers: Modifiers) -> Self {
         let reverse = std::mem::take(&mut modifiers.reverse);
-        Self { text: TextOrder::new(&natural, modifiers, 0, None), natural, reverse }
+        let is_plain = natural == Order::default() && modifiers == Modifiers::default();
+        let text = (!is_plain).then(|| TextOrder::new(&natural, modifiers, 0, None));
+        Self { natural, text, reverse }
     }
 
     /// `cell` is trimmed and not empty.
@@ -60,10 +63,24 @@ impl CellOrder {
                 Some(number) => self.encode_number(&number, anchor, key),
                 None => {
                     reader.check_text(cell);
-                    self.text.encode(cell, key);
+                    self.encode_text(cell, key);
                 }
             },
         });
+    }
+
+    /// The stored key breaks ties in a third of the bytes. So the engine can mostly tell that two
+    /// cells are equal from what it keeps of their keys, and need not encode them again.
+    #[inline]
+    fn encode_text(&mut self, cell: &[u8], key: &mut Vec<u8>) {
+        if let Some(text) = &mut self.text {
+            return text.encode(cell, key);
+        }
+        self.natural.encode_total(cell, key);
+        // That key ends in the text from its first byte beyond ASCII, which must get an end here.
+        let rest = if cell.is_ascii() { &[] } else { split_while(cell, u8::is_ascii).1 };
+        key.truncate(key.len() - rest.len());
+        bytes::encode(rest, key);
     }
 
     fn encode_number(&self, number: &Reading, anchor: &mut Vec<u8>, key: &mut Vec<u8>) {

@@ -52,7 +52,7 @@ impl Packer {
         packed
     }
 
-    /// A zstd file is a row of frames. A gzip file stays one member, since many readers stop after one.
+    /// A zstd file is a row of frames. gzip gets one member, since many readers stop after one.
     fn pack(&mut self, len: usize) -> Vec<u8> {
         let is_gzip = self.compression == Compression::Gzip;
         let mut packed =

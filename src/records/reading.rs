@@ -64,6 +64,12 @@ impl CellReader {
 
     #[inline]
     pub(super) fn whole_number<'a>(&self, cell: &'a [u8]) -> Option<Reading<'a>> {
+        // Most text is told without a call: only a symbol such as `US$` starts with a letter.
+        if let [b'A'..=b'Z' | b'a'..=b'z', second, third, fourth, ..] = *cell
+            && ![second, third, fourth].contains(&b'$')
+        {
+            return None;
+        }
         self.number.read_whole(cell).inspect(|number| self.note(number.other_mark, cell))
     }
 

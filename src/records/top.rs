@@ -26,8 +26,8 @@ impl Top {
         Self { line_end, text, known: known.collect(), last_note }
     }
 
-    /// Adds a later file's notes, but for copies. If both end alike, as VCF files do in their line of
-    /// column names, that line stays last.
+    /// Adds a later file's notes, but for copies. If both end alike, as VCF files do in their line
+    /// of column names, that line stays last.
     pub fn add_notes(&mut self, notes: &[Vec<u8>]) {
         let (start, end) = self.last_note;
         let content = |record| self.line_end.strip(record);

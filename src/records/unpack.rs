@@ -81,7 +81,7 @@ impl<R: Read> Unpacker<R> {
 }
 
 fn read_gzip(members: &mut MultiGzDecoder<impl BufRead>, buffer: &mut [u8]) -> io::Result<usize> {
-    /// BGZF notes each member's size, and ends in an empty member so that a cut after any other shows.
+    /// BGZF notes each member's size, and ends in an empty one so that a cut after another shows.
     const BGZF: &[u8] = b"BC\x02\0";
     const EMPTY: &[u8] = &[27, 0];
     let read = members.read(buffer)?;

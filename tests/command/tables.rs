@@ -74,6 +74,19 @@ fn numbers_stand_by_value_among_text() {
 }
 
 #[test]
+fn the_bytes_break_ties_of_text_before_the_next_column() {
+    let names = ["Abc01", "Abc1", "abc1", "abç1", "abç1\0", "àbc01", "àbc1", "abc1x", "US$5"];
+    let rows = names.iter().flat_map(|name| [2, 1].map(|count| format!("{name},{count}\n")));
+    let table = "name,count\n".to_owned() + &rows.collect::<String>();
+    for order in ["", ":desc"] {
+        let sorted = |named| feed(&format!("--by name{named}{order} --by count"), &table).ok();
+        let without_number = |text: &[u8]| text.replace("US$5,1\nUS$5,2\n", "");
+        assert_eq!(without_number(&sorted("")), without_number(&sorted(":natural")));
+        assert_ne!(sorted(""), sorted(":natural"));
+    }
+}
+
+#[test]
 fn a_column_takes_any_order() {
     assert_order("--by x:bytes", &["10", "9", "NA", "a", ""]);
     assert_order("--by x:natural:desc", &["PL", "NA", "2.10", "2.5", ""]);

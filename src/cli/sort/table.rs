@@ -20,8 +20,8 @@ pub(crate) struct TableFlags {
     /// Sort CSV by a column: COLUMN[:ORDER][:desc]
     ///
     /// COLUMN is a name in the header, or a position from 1, and ORDER is one of --order. With no
-    /// ORDER, numbers count by value and other cells are in the natural order. Missing cells go last,
-    /// and rows that tie keep their order. The separator is the header's, unless -t gives one.
+    /// ORDER, numbers count by value and other cells are in the natural order. Missing cells go
+    /// last, and rows that tie keep their order. The separator is the header's, or that of -t.
     #[arg(long, value_name = "COLUMN", conflicts_with_all = ["key", "zero_terminated", "debug"])]
     #[arg(help = "Sort CSV by a column, such as name or size:desc")]
     by: Vec<OsString>,
@@ -32,7 +32,8 @@ pub(crate) struct TableFlags {
 
     /// Keep the leading lines that start with PREFIX on top [default: #]
     #[arg(long, value_name = "PREFIX", value_parser = NonEmptyStringValueParser::new())]
-    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "#", hide_short_help = true)]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "#")]
+    #[arg(hide_short_help = true)]
     pub comments: Option<String>,
 }
 

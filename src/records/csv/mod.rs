@@ -26,10 +26,13 @@ impl Csv {
     #[inline]
     pub fn cells(self, record: &[u8]) -> impl Iterator<Item = Cell<'_>> {
         let mut rest = Some(record.strip_suffix(b"\r").unwrap_or(record));
-        std::iter::from_fn(move || {
-            let cell;
-            (cell, rest) = Cell::split(rest?, self.separator);
-            Some(cell)
-        })
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let cell;
+                (cell, rest) = Cell::split(rest?, self.separator);
+                Some(cell)
+            },
+        )
     }
 }

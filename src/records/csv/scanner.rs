@@ -27,7 +27,7 @@ pub(crate) struct Marks {
 
 impl Place {
     /// Moves over 1 to [`BLOCK`] bytes.
-    #[inline]
+    #[inline(always)]
     pub fn scan(&mut self, block: &[u8], separator: u8) -> Marks {
         let [mut quotes, line_ends, separators] =
             [b'"', b'\n', separator].map(|byte| mask(byte, block));

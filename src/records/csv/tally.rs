@@ -22,8 +22,8 @@ pub(crate) struct Tally {
     pub runaway: Option<Runaway>,
 }
 
-/// A quoted cell of several lines with more text after its quotes. Almost surely it lost its closing
-/// quote, and took the opening one of a later row.
+/// A quoted cell of several lines with more text after its quotes. Almost surely it lost its
+/// closing quote, and took the opening one of a later row.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Runaway {
     /// How many LFs the piece has before the later quote, and how many the cell has.
@@ -41,7 +41,7 @@ impl Cursor {
     ///
     /// Whether a thread's piece starts in quotes depends on all before it. But a scan that starts
     /// wrong is almost always put right by the next quoted cell, whose closing quote cannot open
-    /// one. So each piece guesses from the text just before it, and is scanned again if that was wrong.
+    /// one. So each piece guesses from the text just before it, and only a wrong guess is redone.
     pub fn tally(
         &mut self,
         text: &[u8],
