@@ -22,29 +22,39 @@ const STEP: usize = 20;
 pub(super) fn with_spelling(text: &[u8], case_sensitive: bool, read: impl FnOnce(&[u8])) {
     let table = if case_sensitive { Table::Spelling } else { Table::CaselessSpelling };
     let mut room = [0; SHORT];
-    match spell(text, table, false, &mut room) {
+    match spell(text, table, &mut room) {
         Some(len) => read(&room[..len]),
         None => read(&spell_any(text, table)),
     }
 }
 
+/// The spelling of a long text, or of one whose marks are out of order.
 #[cold]
 fn spell_any(text: &[u8], table: Table) -> Vec<u8> {
-    let attempt = |text: &[u8], is_decomposed| {
-        let mut room = vec![0; MAX_GROWTH * text.len() + STEP];
-        let len = spell(text, table, is_decomposed, &mut room)?;
-        room.truncate(len);
-        Some(room)
-    };
-    attempt(text, false)
-        .or_else(|| attempt(&unicode::decomposed(text), true))
-        .expect("decomposed text is in order, and has room")
+    let mut spelled = vec![0; MAX_GROWTH * text.len() + STEP];
+    if let Some(len) = spell(text, table, &mut spelled) {
+        spelled.truncate(len);
+        return spelled;
+    }
+    spelled.clear();
+    for chunk in text.utf8_chunks() {
+        let mut shedding = false;
+        unicode::decompose(chunk.valid(), |character| {
+            let entry = table.get(character);
+            if !(shedding && entry.has(Entry::ACCENT)) {
+                table.append(character, &mut spelled);
+                shedding = entry.has(Entry::SHEDS_ACCENTS);
+            }
+        });
+        spelled.extend(chunk.invalid().iter().flat_map(|&byte| [INVALID, byte]));
+    }
+    spelled
 }
 
 /// Writes the spelling of `text`, and returns its length. It gives up if `room` is too small, or
-/// if the text is not known to be decomposed and its marks may be out of order.
-fn spell(text: &[u8], table: Table, is_decomposed: bool, room: &mut [u8]) -> Option<usize> {
-    let mut speller = Speller { table, is_decomposed, previous: Entry::default() };
+/// if the marks may be out of order.
+fn spell(text: &[u8], table: Table, room: &mut [u8]) -> Option<usize> {
+    let mut speller = Speller { table, previous: Entry::default() };
     let (mut read, mut written) = (0, 0);
     while read < text.len() {
         let (before, rest) = text.split_at(read);
@@ -88,7 +98,6 @@ fn first<const N: usize>(text: &[u8]) -> Option<(char, [u8; N])> {
 
 struct Speller {
     table: Table,
-    is_decomposed: bool,
     /// The last character that was not ASCII.
     previous: Entry,
 }
@@ -138,7 +147,7 @@ impl Speller {
                 self.previous = entry.dropped_after(previous);
                 return Some(0);
             }
-            if entry.may_move_before(previous) && !self.is_decomposed {
+            if entry.may_move_before(previous) {
                 return None;
             }
         }

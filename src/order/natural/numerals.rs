@@ -1,7 +1,7 @@
 //! Roman, Chinese and Japanese numerals, rewritten as decimal digits.
 
 use super::fold::{is_digit, is_letter};
-use super::unicode::decomposed;
+use super::unicode::decompose;
 
 /// A longer run with units is no number that anyone wrote, and would recurse too deeply.
 const MAX_RUN: usize = 40;
@@ -10,8 +10,10 @@ const MAX_RUN: usize = 40;
 /// join the digits beside them.
 pub(super) fn rewrite(text: &[u8], mut encode: impl FnMut(&[u8])) {
     let mut piece = Vec::with_capacity(text.len());
-    for chunk in decomposed(text).utf8_chunks() {
-        let mut rest = chunk.valid();
+    for chunk in text.utf8_chunks() {
+        let mut decomposed = String::with_capacity(chunk.valid().len());
+        decompose(chunk.valid(), |character| decomposed.push(character));
+        let mut rest = decomposed.as_str();
         let mut after_digit = false;
         while let Some(first) = rest.chars().next() {
             let kind = Kind::of(first);

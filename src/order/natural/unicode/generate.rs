@@ -13,7 +13,7 @@ use icu_normalizer::properties::CanonicalCombiningClassMapBorrowed;
 use icu_properties::CodePointMapData;
 use icu_properties::props::{GeneralCategory, GeneralCategoryGroup as Group};
 
-use super::{DIRECT, END, Entry, LEAF, SYLLABLES, Table, decomposed};
+use super::{DIRECT, END, Entry, LEAF, SYLLABLES, Table, decompose};
 use crate::order::natural::ranks::{ACCENT, BEYOND_ASCII};
 
 const TABLES: [Table; 4] =
@@ -184,9 +184,13 @@ fn every_code_point_is_as_icu_had_it() {
 }
 
 #[test]
-fn decomposition_orders_the_marks_around_every_character() {
-    for character in ('\0'..'\u{2400}').chain(SYLLABLES.step_by(11)).filter(|&c| was_assigned(c)) {
-        let text = format!("é{character}\u{323}\u{5B0}\u{300}{character}");
-        assert_eq!(decomposed(text.as_bytes()), nfd(&text).as_bytes(), "{text:?}");
+fn decomposition_puts_marks_in_order() {
+    let characters = ('\0'..'\u{2400}').chain(SYLLABLES.step_by(11)).filter(|&c| was_assigned(c));
+    let few_marks = characters.map(|c| format!("é{c}\u{323}\u{5B0}\u{300}{c}"));
+    let many_marks = ('\u{300}'..'\u{34F}').chain('\u{5B0}'..'\u{5BE}').rev().cycle().take(500);
+    for text in few_marks.chain([many_marks.collect()]) {
+        let mut decomposed = String::new();
+        decompose(&text, |character| decomposed.push(character));
+        assert_eq!(decomposed, nfd(&text), "{text:?}");
     }
 }

@@ -8,6 +8,7 @@
 #[cfg(test)]
 pub(super) mod generate;
 
+use std::mem;
 use std::ops::RangeInclusive;
 
 const LEAF: usize = 64;
@@ -49,9 +50,11 @@ impl Table {
     }
 
     /// Appends what `character` becomes. A Korean syllable stays as it is.
+    #[inline(always)]
     pub fn append(self, character: char, output: &mut Vec<u8>) {
-        let entry = self.get(character);
-        output.extend_from_slice(&entry.padded_bytes()[..entry.len()]);
+        let (entry, start) = (self.get(character), output.len());
+        output.extend_from_slice(entry.padded_bytes());
+        output.truncate(start + entry.len());
         if !entry.has(Entry::REPLACED) {
             push(character, output);
         }
@@ -126,42 +129,63 @@ pub(super) fn syllable_letters(syllable: char) -> ([char; 3], usize) {
     ([letter(lead), letter(0x61 + vowel), letter(0xA7 + tail)], 2 + usize::from(tail > 0))
 }
 
-/// `text` in normalisation form D. Bytes that are not UTF-8 stay as they are.
-pub(super) fn decomposed(text: &[u8]) -> Vec<u8> {
-    let mut output = Vec::with_capacity(text.len());
+/// Gives `add` the characters of `text` in normalisation form D.
+#[inline]
+pub(super) fn decompose(text: &str, mut add: impl FnMut(char)) {
     // The marks since the last character of class 0, with their classes.
-    let mut marks = Vec::new();
-    let flush = |marks: &mut Vec<(u8, char)>, output: &mut Vec<u8>| {
-        marks.sort_by_key(|&(class, _)| class);
-        marks.drain(..).for_each(|(_, mark)| push(mark, output));
-    };
-    for chunk in text.utf8_chunks() {
-        let mut add = |character, entry: Entry| match entry.class() {
-            0 => {
-                flush(&mut marks, &mut output);
-                push(character, &mut output);
-            }
-            class => marks.push((class, character)),
-        };
-        for character in chunk.valid().chars() {
-            let entry = Table::Decomposition.get(character);
-            if SYLLABLES.contains(&character) {
-                let (letters, count) = syllable_letters(character);
-                letters[..count].iter().for_each(|&letter| add(letter, Entry::default()));
-            } else if entry.has(Entry::REPLACED) {
-                let parts = str::from_utf8(&entry.padded_bytes()[..entry.len()]).unwrap_or("");
-                parts.chars().for_each(|part| add(part, Table::Decomposition.get(part)));
-            } else {
-                add(character, entry);
+    let (mut marks, mut sorted) = (Vec::new(), Vec::new());
+    let mut parts = Vec::new();
+    for character in text.chars() {
+        let entry = Table::Decomposition.get(character);
+        if entry.class() != 0 && !entry.has(Entry::REPLACED) {
+            marks.push((entry.class(), character));
+            continue;
+        }
+        parts.clear();
+        if SYLLABLES.contains(&character) {
+            let (letters, count) = syllable_letters(character);
+            parts.extend(&letters[..count]);
+        } else if entry.has(Entry::REPLACED) {
+            parts
+                .extend(str::from_utf8(&entry.padded_bytes()[..entry.len()]).unwrap_or("").chars());
+        } else {
+            parts.push(character);
+        }
+        for &part in &parts {
+            match Table::Decomposition.get(part).class() {
+                0 => {
+                    drain_in_order(&mut marks, &mut sorted).iter().for_each(|&mark| add(mark));
+                    add(part);
+                }
+                class => marks.push((class, part)),
             }
         }
-        flush(&mut marks, &mut output);
-        output.extend_from_slice(chunk.invalid());
     }
-    output
+    drain_in_order(&mut marks, &mut sorted).iter().for_each(|&mark| add(mark));
 }
 
-#[inline]
+/// Moves `marks` to `sorted`, by their classes. Those of one class keep their order.
+fn drain_in_order<'a>(marks: &mut Vec<(u8, char)>, sorted: &'a mut Vec<char>) -> &'a [char] {
+    /// Fewer marks than this do not pay for the pass over all classes that counting takes.
+    const MANY: usize = 64;
+    sorted.clear();
+    if marks.len() < MANY {
+        marks.sort_by_key(|&(class, _)| class);
+        sorted.extend(marks.drain(..).map(|(_, mark)| mark));
+        return sorted;
+    }
+    let mut places = [0; 256];
+    marks.iter().for_each(|&(class, _)| places[usize::from(class)] += 1);
+    places.iter_mut().fold(0, |start, place| start + mem::replace(place, start));
+    sorted.resize(marks.len(), '\0');
+    for (class, mark) in marks.drain(..) {
+        sorted[places[usize::from(class)]] = mark;
+        places[usize::from(class)] += 1;
+    }
+    sorted
+}
+
+#[inline(always)]
 fn push(character: char, output: &mut Vec<u8>) {
     // Constant lengths make the copies plain stores.
     let mut bytes = [0; 4];
