@@ -131,36 +131,37 @@ impl Collation {
         key.extend(weights.join(&BETWEEN_LEVELS));
     }
 
-    /// `text` without the characters whose accents `strcoll` overlooks, if it has any.
+    /// `text` with controls for the characters whose accents `strcoll` overlooks, if it has any.
+    /// If they were cut out, their neighbours could join into another character.
     fn without_overlooked(&self, text: &[u8]) -> Option<Vec<u8>> {
-        let (mut seen, mut rest) = (Vec::with_capacity(text.len()), text);
-        // Where each character of the run starts, and how many weightless ones led up to it.
-        let (mut run, mut weightless) = (Vec::new(), 0);
-        let overlook = |seen: &mut Vec<u8>, run: &[usize], count: usize| {
-            if let Some(last) = run.len().checked_sub(1) {
-                seen.drain(run[last.saturating_sub(count)]..run[last]);
+        const IGNORED: u8 = 1;
+        let mut seen = None;
+        let mut overlook = |run: &[usize], count: usize| {
+            if let Some(last @ 1..) = run.len().checked_sub(1) {
+                let seen = seen.get_or_insert_with(|| text.to_vec());
+                seen[run[last.saturating_sub(count)]..run[last]].fill(IGNORED);
             }
         };
-        while !rest.is_empty() {
-            let (character, bytes) = match self.first(rest) {
-                (_, Character { is_unknown: true, .. }, _) => {
-                    (self.first(&rest[..1]).1, &rest[..1])
-                }
-                (_, character, bytes) => (character, bytes),
+        // Where each character of the run starts, and how many weightless ones led up to it.
+        let (mut run, mut weightless) = (Vec::new(), 0);
+        let mut at = 0;
+        while at < text.len() {
+            let (_, character, bytes) = match self.first(&text[at..]) {
+                (_, Character { is_unknown: true, .. }, _) => self.first(&text[at..=at]),
+                known => known,
             };
             if character.is_backward {
-                run.push(seen.len());
+                run.push(at);
             } else {
-                overlook(&mut seen, &run, weightless + 1);
-                weightless =
-                    if character.is_weightless && run.is_empty() { weightless + 1 } else { 0 };
+                overlook(&run, weightless + 1);
+                let leads_on = character.is_weightless && run.is_empty();
+                weightless = if leads_on { weightless + 1 } else { 0 };
                 run.clear();
             }
-            seen.extend_from_slice(bytes);
-            rest = &rest[bytes.len()..];
+            at += bytes.len();
         }
-        overlook(&mut seen, &run, weightless);
-        (seen.len() < text.len()).then_some(seen)
+        overlook(&run, weightless);
+        seen.filter(|seen| seen != text)
     }
 
     /// The code of the first character, what is known of it, and its bytes.

@@ -112,11 +112,12 @@ impl Rivals {
             if ours != theirs {
                 differences += 1;
                 println!("seed {seed}: {:?} {:?}", case.environment, case.arguments);
-                println!(
-                    "  GNU  {:.2000}\n  ours {:.2000}",
-                    format!("{theirs:?}"),
-                    format!("{ours:?}")
-                );
+                let [theirs, ours] = [theirs, ours].map(|effect| format!("{effect:?}"));
+                let same = theirs.chars().zip(ours.chars()).take_while(|(a, b)| a == b).count();
+                let near = |text: &str| -> String {
+                    text.chars().skip(same.saturating_sub(80)).take(200).collect()
+                };
+                println!("  GNU  {}\n  ours {}", near(&theirs), near(&ours));
             }
         }
         println!("cases with status 0, 1 and 2: {by_status:?}");
