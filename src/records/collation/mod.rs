@@ -19,42 +19,32 @@
 //! that `1-A` is before `1a`. It overlooks one more for each letter with no accent weight that leads
 //! up to the run. Those characters are left out of the accent level here too.
 
-use std::ffi::CString;
+mod character;
+
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
-use crate::system::locale;
+use self::character::{
+    ACCENTS, BETWEEN_LEVELS, Character, LAST, LEVELS, WIDTH, levels, transformed, weights_follow,
+};
 
-const LEVELS: usize = 4;
-const ACCENTS: usize = 1;
-const BETWEEN_LEVELS: u8 = 1;
-/// The most bytes that the table holds for one character at one level.
-const WIDTH: usize = 8;
 /// Longer text takes `strxfrm`, since the table's way needs `LEVELS * WIDTH` bytes for each of its.
 const LONG: usize = 1 << 14;
 const PAGE: usize = 512;
-const PAIR_BITS: u32 = 13;
+const PAIR_BITS: u32 = 14;
+/// More weightless characters in a row take `strxfrm`, so that a count of them fits in a shift.
+const MAX_GAP: u8 = 60;
+
+/// A place for each level.
+type Ends = [usize; LEVELS];
 
 pub(crate) struct Collation {
     is_utf8: bool,
     /// Characters by their codes, in pages that are made when they are first needed.
     pages: Box<[OnceLock<Box<[OnceLock<Character>; PAGE]>>]>,
-    /// A cache of pairs of codes whose weights are known to follow each other unchanged.
-    plain_pairs: Box<[AtomicU64]>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Character {
-    weights: [[u8; WIDTH]; LEVELS],
-    lens: [u8; LEVELS],
-    /// Whether the weights fit, and leave those of later characters alone.
-    is_plain: bool,
-    /// Whether it belongs to the runs in which `strcoll` overlooks a character.
-    is_backward: bool,
-    /// Whether it has several levels but no accent weight, as a Chinese character.
-    is_weightless: bool,
-    /// Whether the locale does not know it, and takes each of its bytes for a character.
-    is_unknown: bool,
+    /// The pairs of codes whose weights are known to follow each other unchanged.
+    ascii_pairs: Box<[AtomicBool]>,
+    other_pairs: Box<[AtomicU64]>,
 }
 
 impl Collation {
@@ -63,7 +53,8 @@ impl Collation {
             // The encoding is that of LC_COLLATE, which need not be that of LC_CTYPE.
             is_utf8: !weights_follow(b"\xC3", b"\xA9"),
             pages: (0..=char::MAX as usize / PAGE).map(|_| OnceLock::new()).collect(),
-            plain_pairs: (0..1 << PAIR_BITS).map(|_| AtomicU64::new(0)).collect(),
+            ascii_pairs: (0..128 * 128).map(|_| AtomicBool::new(false)).collect(),
+            other_pairs: (0..1 << PAIR_BITS).map(|_| AtomicU64::new(0)).collect(),
         }
     }
 
@@ -84,32 +75,14 @@ impl Collation {
     }
 
     /// Writes each level in a stretch of its own, and then closes the gaps.
-    fn encode_by_table(&self, mut text: &[u8], key: &mut Vec<u8>) -> Option<()> {
+    fn encode_by_table(&self, text: &[u8], key: &mut Vec<u8>) -> Option<()> {
         let stretch = (text.len() <= LONG).then(|| WIDTH * text.len() + 1)?;
-        let starts: [_; LEVELS] = std::array::from_fn(|level| key.len() + level * stretch);
+        let starts: Ends = std::array::from_fn(|level| key.len() + level * stretch);
         key.resize(key.len() + LEVELS * stretch, 0);
         let room = key.as_mut_slice();
-        let mut ends = starts;
-        // Where the accents of the last two characters start, and how long their backward run is.
-        let (mut accents, mut run) = ([0; 2], 0);
-        let mut previous: (u32, &[u8]) = (0, b"");
-        while !text.is_empty() {
-            let (code, character, bytes) = self.first(text);
-            text = &text[bytes.len()..];
-            if !(character.is_plain && self.is_plain_pair(previous, (code, bytes))) {
-                return None;
-            }
-            if !character.is_backward && run >= 2 {
-                room.copy_within(accents[1]..ends[ACCENTS], accents[0]);
-                ends[ACCENTS] -= accents[1] - accents[0];
-            }
-            run = if character.is_backward { run + 1 } else { 0 };
-            (accents, previous) = ([accents[1], ends[ACCENTS]], (code, bytes));
-            for (level, end) in ends.iter_mut().enumerate() {
-                room[*end..][..WIDTH].copy_from_slice(&character.weights[level]);
-                *end += usize::from(character.lens[level]);
-            }
-        }
+        let ends = self
+            .weigh_known_ascii(text, room, starts)
+            .or_else(|| self.weigh(text, room, starts))?;
         let mut end = ends[0];
         for level in 1..LEVELS {
             room[end] = BETWEEN_LEVELS;
@@ -118,6 +91,71 @@ impl Collation {
         }
         key.truncate(end);
         Some(())
+    }
+
+    /// Writes each level from its place in `ends` on, and returns where they end then.
+    #[inline(never)]
+    fn weigh(&self, mut text: &[u8], room: &mut [u8], mut ends: Ends) -> Option<Ends> {
+        // A bit for each character of the run that has an accent weight, the latest lowest. Those
+        // weights are all one byte, so to overlook some is to shorten the level.
+        let (mut run, mut is_in_run) = (0_u64, false);
+        let overlooked =
+            |run: u64, count: u8| (run >> 1 & ((1 << count) - 1)).count_ones() as usize;
+        // The weightless characters that led up to the run, and those right before this one.
+        let (mut weightless, mut gap) = (0, 0);
+        let mut previous: (u32, &[u8]) = (0, b"");
+        while !text.is_empty() {
+            let (code, character, bytes) = self.first(text);
+            text = &text[bytes.len()..];
+            let is_apart = gap > 0 || character.is_weightless;
+            if !character.is_plain
+                || gap > MAX_GAP
+                || !(is_apart || self.is_plain_pair(previous, (code, bytes)))
+            {
+                return None;
+            }
+            if character.is_backward {
+                run = run << 1 | u64::from(character.lens[ACCENTS]);
+            } else if is_in_run {
+                ends[ACCENTS] -=
+                    overlooked(std::mem::take(&mut run), std::mem::take(&mut weightless) + 1);
+            } else {
+                weightless = if character.is_weightless { weightless + 1 } else { 0 };
+            }
+            let mut weights = character.weights;
+            weights[LAST][0] = weights[LAST][0].wrapping_add(gap);
+            for level in 0..LEVELS {
+                room[ends[level]..][..WIDTH].copy_from_slice(&weights[level]);
+                ends[level] += usize::from(character.lens[level]);
+            }
+            gap = if character.is_weightless { gap + 1 } else { 0 };
+            (previous, is_in_run) = ((code, bytes), character.is_backward);
+        }
+        ends[ACCENTS] -= overlooked(run, weightless);
+        Some(ends)
+    }
+
+    /// The same in a third of the steps, if `weigh` has met every pair before and they are ASCII.
+    #[inline(never)]
+    fn weigh_known_ascii(&self, text: &[u8], room: &mut [u8], mut ends: Ends) -> Option<Ends> {
+        let page = self.pages[0].get().filter(|_| text.is_ascii())?;
+        let pairs: &[_; 128 * 128] = self.ascii_pairs.first_chunk()?;
+        let last_place = room.len().checked_sub(WIDTH)?;
+        let (mut previous, mut run) = (0, 0);
+        for code in text.iter().map(|&byte| usize::from(byte & 0x7F)) {
+            let character =
+                page[code].get().filter(|_| pairs[previous << 7 | code].load(Relaxed))?;
+            let backward = usize::from(character.is_backward);
+            ends[ACCENTS] -= run >> 1 & 1 & !backward;
+            run = (run << 1 | usize::from(character.lens[ACCENTS])) * backward;
+            for (level, end) in ends.iter_mut().enumerate() {
+                // The `min` changes nothing, and saves two checks.
+                room[last_place.min(*end)..][..WIDTH].copy_from_slice(&character.weights[level]);
+                *end += usize::from(character.lens[level]);
+            }
+            previous = code;
+        }
+        Some(ends)
     }
 
     #[cold]
@@ -165,7 +203,7 @@ impl Collation {
     }
 
     /// The code of the first character, what is known of it, and its bytes.
-    #[inline]
+    #[inline(always)]
     fn first<'a>(&self, text: &'a [u8]) -> (u32, &Character, &'a [u8]) {
         /// No character has a code from here on, so invalid bytes can.
         const SURROGATES: u32 = 0xD800;
@@ -182,67 +220,30 @@ impl Collation {
         (code, page[code as usize % PAGE].get_or_init(|| Character::learn(bytes)), bytes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_plain_pair(&self, first: (u32, &[u8]), second: (u32, &[u8])) -> bool {
+        let is_ascii = first.0 | second.0 < 128;
+        is_ascii && self.ascii_pairs[(first.0 << 7 | second.0) as usize].load(Relaxed)
+            || self.is_other_plain_pair(first, second)
+    }
+
+    #[inline(never)]
+    fn is_other_plain_pair(&self, first: (u32, &[u8]), second: (u32, &[u8])) -> bool {
+        const PROBES: usize = 8;
         let pair = u64::from(first.0) << 32 | u64::from(second.0);
-        let slot = &self.plain_pairs
-            [(pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - PAIR_BITS)) as usize];
-        slot.load(Relaxed) == pair || {
-            let is_plain = weights_follow(first.1, second.1);
-            if is_plain {
-                slot.store(pair, Relaxed);
-            }
-            is_plain
+        let home = (pair.wrapping_mul(0x9E37_79B9_7F4A_7C15) >> (64 - PAIR_BITS)) as usize;
+        let mut slots = self.other_pairs[home..].iter().take(PROBES);
+        if slots.clone().any(|slot| slot.load(Relaxed) == pair) {
+            return true;
         }
-    }
-}
-
-impl Character {
-    #[cold]
-    fn learn(bytes: &[u8]) -> Self {
-        let key = transformed(bytes);
-        let is_unknown = bytes.len() > 1 && key == transformed(&vec![0xFF; bytes.len()]);
-        // The first pair shows it if it has an accent weight, and the second if it has none.
-        let is_backward = disagree(&[bytes, b"-A"].concat(), &[bytes, b"a"].concat())
-            || disagree(&[b"1", bytes, b"A"].concat(), b"1a");
-        let is_weightless = key.contains(&BETWEEN_LEVELS) && levels(&key)[ACCENTS].is_empty();
-        let fits = levels(&key).iter().all(|level| level.len() <= WIDTH);
-        // A digit is read backwards if anything is, and has a weight at every level.
-        let is_plain =
-            fits && !is_unknown && (is_backward || !is_weightless) && weights_follow(bytes, b"1");
-        let mut character =
-            Self { is_plain, is_backward, is_weightless, is_unknown, ..Self::default() };
-        for (level, weights) in levels(&key).into_iter().enumerate().filter(|_| fits) {
-            character.weights[level][..weights.len()].copy_from_slice(weights);
-            character.lens[level] = weights.len() as u8;
+        if !weights_follow(first.1, second.1) {
+            return false;
         }
-        character
+        if first.0 | second.0 < 128 {
+            self.ascii_pairs[(first.0 << 7 | second.0) as usize].store(true, Relaxed);
+        } else if let Some(free) = slots.find(|slot| slot.load(Relaxed) == 0) {
+            free.store(pair, Relaxed);
+        }
+        true
     }
-}
-
-fn string(text: &[u8]) -> CString {
-    CString::new(text).expect("text is split at its NULs")
-}
-
-fn transformed(text: &[u8]) -> Vec<u8> {
-    let mut key = Vec::new();
-    locale::transform(&string(text), &mut key);
-    key
-}
-
-fn levels(key: &[u8]) -> [&[u8]; LEVELS] {
-    let mut levels = key.splitn(LEVELS, |&byte| byte == BETWEEN_LEVELS);
-    std::array::from_fn(|_| levels.next().unwrap_or_default())
-}
-
-/// Whether each level of the two texts together is that of the first and then that of the second.
-#[cold]
-fn weights_follow(first: &[u8], second: &[u8]) -> bool {
-    let keys = [first, second, &[first, second].concat()].map(transformed);
-    let [first, second, both] = keys.each_ref().map(|key| levels(key));
-    (0..LEVELS).all(|level| both[level].strip_prefix(first[level]) == Some(second[level]))
-}
-
-fn disagree(a: &[u8], b: &[u8]) -> bool {
-    locale::collate(&string(a), &string(b)) != transformed(a).cmp(&transformed(b))
 }
