@@ -101,7 +101,6 @@ impl Number {
     }
 
     /// The number that is all of `text`, but for blanks, a currency symbol or `%`.
-    #[allow(dead_code)]
     pub(crate) fn read_whole<'a>(&self, text: &'a [u8]) -> Option<Reading<'a>> {
         let text = text.trim_ascii();
         // Of the letters, only those of a symbol such as `US$` can start a number.
@@ -158,20 +157,17 @@ impl<'a> Reading<'a> {
     }
 
     /// Whether it is below zero, which `-0` is not.
-    #[allow(dead_code)]
     pub fn is_negative(&self) -> bool {
         self.negative && self.digits().next().is_some()
     }
 
     /// The digits from the first that is not zero.
-    #[allow(dead_code)]
     pub fn digits(&self) -> impl Iterator<Item = u8> + Clone + use<'a> {
         let all = self.whole.iter().chain(self.fraction).copied().filter(u8::is_ascii_digit);
         all.skip_while(|&digit| digit == b'0')
     }
 
     /// How many of [`Self::digits`] are before the point: -2 for 0.005, and 4 for 1e3. It saturates.
-    #[allow(dead_code)]
     pub fn point(&self) -> i64 {
         self.digits().count() as i64 - self.fraction.len() as i64 + self.exponent.saturated()
     }

@@ -36,7 +36,6 @@ use std::thread::LocalKey;
 
 pub(crate) use conventions::Conventions;
 pub use first_number::Number;
-#[allow(unused_imports)]
 pub(crate) use first_number::Reading;
 pub use natural::{LocaleError, Natural};
 pub use switches::{OrderError, Switch};

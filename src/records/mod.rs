@@ -5,7 +5,7 @@
 //! | bytes to text | `file`, `unpack`, `utf16`, `text` |
 //! | text to records | `line_end`, `ends`, `csv`, `framing`, `tracker`, `input` |
 //! | what stays on top | `names`, `survey`, `table`, `top`, `sources` |
-//! | a line's key | `key_spec`, `collation`, `text_order`, `fields`, `quote_watch` |
+//! | a line's key | `key_spec`, `collation`, `text_order`, `fields`, `mark_watch`, `quote_watch` |
 //! | a row's key | `reading`, `cell_order`, `row_order` |
 //! | text to bytes | `packer`, `saver` |
 
@@ -19,6 +19,7 @@ mod framing;
 mod input;
 pub(crate) mod key_spec;
 mod line_end;
+mod mark_watch;
 mod names;
 mod packer;
 mod quote_watch;
@@ -40,6 +41,7 @@ pub(crate) use csv::Csv;
 pub(crate) use framing::{Block, Framing};
 pub(crate) use input::Input;
 pub(crate) use line_end::LineEnd;
+pub(crate) use mark_watch::MarkWatch;
 pub(crate) use quote_watch::QuoteWatch;
 pub(crate) use reading::CellReader;
 pub(crate) use row_order::{Column, RowOrder};

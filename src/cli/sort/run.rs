@@ -11,7 +11,7 @@ use crate::cli::progress::Bar;
 use crate::engine::parallel::Threads;
 use crate::engine::{Encode, Engine};
 use crate::records::fields::LineOrder;
-use crate::records::{Framing, QuoteWatch, Saver, Sources};
+use crate::records::{Framing, MarkWatch, QuoteWatch, Saver, Sources};
 use crate::stream::{Budget, Disorder, Job};
 use crate::system::{self, Output, Result, Shared, Stage};
 
@@ -28,12 +28,14 @@ pub fn run(config: &Validated) -> anyhow::Result<Option<Disorder>> {
 
     let mut order = LineOrder::new(&config.comparison);
     let watch = &QuoteWatch::new(&config.comparison, warn).filter(|_| !config.raw);
+    let marks = &MarkWatch::new(&config.comparison, warn);
     Ok(execute(config, sources, saver, move |line: &[u8], key: &mut Vec<u8>| {
         if let Some(rows) = &mut rows {
             rows.encode(line, key);
             return 0;
         }
         watch.iter().for_each(|watch| watch.see(line));
+        marks.iter().for_each(|marks| marks.see(line));
         order.encode(line, key)
     })?)
 }
