@@ -9,6 +9,7 @@ use super::lines::{Encode, LineId, Lines};
 use super::memory::{Buffer, OutOfMemory};
 use super::parallel;
 use super::splitters::Splitters;
+use super::trie::Searches;
 
 pub(super) struct Partition {
     /// The blocks in any order, and within a block, bucket after bucket.
@@ -118,6 +119,7 @@ struct Filer<'a, L, F> {
     /// No byte of a key after this many decides its bucket or its head.
     key_bytes: usize,
     keys: Keys,
+    searches: Searches,
     /// The block's entries in input order, and their buckets.
     staged: Vec<[u8; WORD]>,
     buckets: Vec<u16>,
@@ -127,8 +129,8 @@ struct Filer<'a, L, F> {
 impl<'a, L: Lines, F: Encode> Filer<'a, L, F> {
     fn new(lines: &'a L, encode: F, splitters: &'a Splitters, words: usize) -> Self {
         let key_bytes = splitters.key_bytes(entries::head_bytes(words));
-        let (keys, staged, buckets, sources) = Default::default();
-        Self { lines, encode, splitters, key_bytes, keys, staged, buckets, sources }
+        let (keys, searches, staged, buckets, sources) = Default::default();
+        Self { lines, encode, splitters, key_bytes, keys, searches, staged, buckets, sources }
     }
 
     /// Files the lines of a block in `place`, and returns the bounds of its buckets.
@@ -165,9 +167,7 @@ impl<'a, L: Lines, F: Encode> Filer<'a, L, F> {
     #[inline(never)]
     fn stage<const WORDS: usize>(&mut self, ids: &[LineId], places: Range<usize>) {
         let (splitters, buckets) = (self.splitters, &mut self.buckets[places.clone()]);
-        for (bucket, key) in buckets.iter_mut().zip(self.keys.iter()) {
-            *bucket = splitters.bucket(key) as u16;
-        }
+        splitters.classify(&self.keys, buckets, &mut self.searches);
         let staged: &mut [Entry<WORDS>] = &mut self.staged.as_chunks_mut().0[places];
         let lines = staged.iter_mut().zip(&*buckets).zip(ids);
         for (((entry, &bucket), &id), key) in lines.zip(self.keys.iter()) {

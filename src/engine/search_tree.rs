@@ -60,4 +60,14 @@ impl SearchTree {
     pub fn count_up_to(&self, word: u128) -> usize {
         (0..self.levels).fold(self.nodes.len() - 1, |node, _| self.nodes[node].follow(word))
     }
+
+    /// The same for many words. Their searches go in step, so that each hides the others' waits.
+    #[inline(never)]
+    pub fn count_each(&self, words: &[u128], counts: &mut [usize]) {
+        let root = &self.nodes[self.nodes.len() - 1];
+        counts.iter_mut().zip(words).for_each(|(count, &word)| *count = root.follow(word));
+        for _ in 1..self.levels {
+            counts.iter_mut().zip(words).for_each(|(at, &word)| *at = self.nodes[*at].follow(word));
+        }
+    }
 }

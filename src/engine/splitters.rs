@@ -2,10 +2,10 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::keys::{KeyTable, Keys, PaddedKey, append_window};
+use super::keys::{KeyTable, Keys, append_window};
 use super::lines::{Encode, Lines};
 use super::parallel;
-use super::trie::Trie;
+use super::trie::{Searches, Trie};
 use super::word_sort::WordSorter;
 use crate::order::prefix::common_prefix;
 
@@ -99,9 +99,9 @@ impl Splitters {
                 .is_some_and(|high| high.strip_suffix(&[0]) == Some(&self.keys[bucket - 1]))
     }
 
-    #[inline(always)]
-    pub fn bucket(&self, key: PaddedKey) -> usize {
-        self.trie.place(key)
+    /// Finds the bucket of each key.
+    pub fn classify(&self, keys: &Keys, buckets: &mut [u16], searches: &mut Searches) {
+        self.trie.place_each(keys, buckets, searches);
     }
 }
 

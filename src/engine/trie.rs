@@ -9,7 +9,7 @@
 //!    own. That count gives its place,
 //! 3. unless its word is that of several splitters. Those have a child node, one word deeper.
 
-use super::keys::PaddedKey;
+use super::keys::{Keys, PaddedKey};
 use super::search_tree::SearchTree;
 use crate::order::prefix::common_prefix;
 
@@ -76,8 +76,8 @@ impl Prefix {
 
     /// Whether a key that lacks the prefix is above it.
     #[inline(never)]
-    fn side_of(&self, key: PaddedKey) -> Option<bool> {
-        let rest = &key.bytes()[self.start..];
+    fn side_of(&self, key: &[u8]) -> Option<bool> {
+        let rest = &key[self.start..];
         let same = common_prefix(rest, &self.bytes);
         Some(rest.get(same) > Some(self.bytes.get(same)?))
     }
@@ -121,22 +121,53 @@ impl Trie {
         children.map(|child| child.1.reach()).fold(self.depth + WIDTH, usize::max)
     }
 
-    /// How many splitters are not above `key`.
-    #[inline(always)]
-    pub fn place(&self, key: PaddedKey) -> usize {
-        let mut node = self;
-        loop {
-            let Prefix { start, mask, value, .. } = node.prefix;
-            if (key.len < node.depth || u128::from_ne_bytes(key.chunk(start)) & mask != value)
-                && let Some(is_above) = node.prefix.side_of(key)
-            {
-                return node.places[if is_above { node.places.len() - 1 } else { 0 }].splitters;
-            }
-            let word = word(key, node.depth);
-            match &node.places[node.words.count_up_to(word)] {
-                Place { child: Some(child), .. } if child.0 == word => node = &child.1,
-                place => return place.splitters,
-            }
+    /// For each key, how many splitters are not above it.
+    #[inline(never)]
+    pub fn place_each(&self, keys: &Keys, places: &mut [u16], searches: &mut Searches) {
+        let Searches { words, counts } = searches;
+        words.clear();
+        words.extend(keys.iter().map(|key| word(key, self.depth.min(key.len))));
+        counts.resize(words.len(), 0);
+        self.words.count_each(words, counts);
+        let searched = words.iter().zip(&*counts);
+        for ((place, key), (&word, &count)) in places.iter_mut().zip(keys.iter()).zip(searched) {
+            *place =
+                self.place_outside(key).unwrap_or_else(|| self.descend(key, word, count)) as u16;
         }
     }
+
+    /// The place of a key that lacks the node's prefix.
+    #[inline(always)]
+    fn place_outside(&self, key: PaddedKey) -> Option<usize> {
+        let Prefix { start, mask, value, .. } = self.prefix;
+        if key.len >= self.depth && u128::from_ne_bytes(key.chunk(start)) & mask == value {
+            return None;
+        }
+        let is_above = self.prefix.side_of(key.bytes())?;
+        Some(self.places[if is_above { self.places.len() - 1 } else { 0 }].splitters)
+    }
+
+    /// Goes down as far as the key leads, from the result of its search in this node.
+    #[inline(always)]
+    fn descend(&self, key: PaddedKey, mut key_word: u128, mut count: usize) -> usize {
+        let mut node = self;
+        loop {
+            match &node.places[count] {
+                Place { child: Some(child), .. } if child.0 == key_word => node = &child.1,
+                place => return place.splitters,
+            }
+            if let Some(place) = node.place_outside(key) {
+                return place;
+            }
+            key_word = word(key, node.depth);
+            count = node.words.count_up_to(key_word);
+        }
+    }
+}
+
+/// One thread's working space.
+#[derive(Default)]
+pub(super) struct Searches {
+    words: Vec<u128>,
+    counts: Vec<usize>,
 }

@@ -82,6 +82,9 @@ impl WordSorter {
         while let Some((range, depth)) = self.pending.pop() {
             self.sort_group(keys, range, depth);
         }
+        for places in &self.ties {
+            self.slots[places.clone()].sort_unstable();
+        }
     }
 
     /// The indices of the keys, in sorted order.
@@ -121,8 +124,15 @@ impl WordSorter {
             depth = skip_shared(slots.iter().map(|&slot| key(slot).bytes()), depth + layout.width);
         }
 
-        slots.sort_unstable();
         let is_tied = |a: u64, b: u64| layout.word(a ^ b) == 0;
+        // Slots all differ, by their indices. To compare only their words costs a little, but pays
+        // where words repeat, as folder names do: all that equal a pivot are then done at once.
+        let has_repeat = |&[a, b, c]: &[u64; 3]| is_tied(a, b) | is_tied(a, c);
+        if slots.len() > 32 && slots[..12].array_windows().any(has_repeat) {
+            slots.sort_unstable_by_key(|&slot| layout.word(slot));
+        } else {
+            slots.sort_unstable();
+        }
         let mut at = 0;
         while let Some(untied) = slots[at..].array_windows().position(|&[a, b]| is_tied(a, b)) {
             let (start, first) = (at + untied, slots[at + untied]);
