@@ -52,7 +52,7 @@ impl Compression {
 
 pub(super) enum Unpacker<R> {
     Gzip(MultiGzDecoder<BufReader<R>>),
-    Zstd(FrameDecoder, BufReader<R>),
+    Zstd(Box<FrameDecoder>, BufReader<R>),
 }
 
 impl<R: Read> Unpacker<R> {
@@ -60,7 +60,7 @@ impl<R: Read> Unpacker<R> {
         let packed = BufReader::with_capacity(1 << 16, packed);
         match compression {
             Compression::Gzip => Self::Gzip(MultiGzDecoder::new(packed)),
-            Compression::Zstd => Self::Zstd(FrameDecoder::new(), packed),
+            Compression::Zstd => Self::Zstd(FrameDecoder::new().into(), packed),
         }
     }
 
