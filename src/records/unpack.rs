@@ -51,7 +51,7 @@ impl Compression {
 }
 
 pub(super) enum Unpacker<R> {
-    Gzip(MultiGzDecoder<BufReader<R>>),
+    Gzip(Box<MultiGzDecoder<BufReader<R>>>),
     Zstd(Box<FrameDecoder>, BufReader<R>),
 }
 
@@ -59,7 +59,7 @@ impl<R: Read> Unpacker<R> {
     pub fn new(compression: Compression, packed: R) -> Self {
         let packed = BufReader::with_capacity(1 << 16, packed);
         match compression {
-            Compression::Gzip => Self::Gzip(MultiGzDecoder::new(packed)),
+            Compression::Gzip => Self::Gzip(MultiGzDecoder::new(packed).into()),
             Compression::Zstd => Self::Zstd(FrameDecoder::new().into(), packed),
         }
     }
