@@ -8,7 +8,6 @@ use pyo3::types::{PyBytes, PyString};
 use crate::memory;
 
 /// The rows of a column. A missing row has an empty text.
-
 pub struct Names<'a> {
     pub texts: Vec<&'a [u8]>,
     pub present: Vec<bool>,
