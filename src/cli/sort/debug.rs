@@ -51,16 +51,15 @@ impl<'a> Underliner<'a> {
         if key.starts_the_line() {
             start = start.min(end);
         }
-        let Some(letter @ ('g' | 'h' | 'M' | 'n')) = key.modifiers.order_letter() else {
+        let letter = key.modifiers.order_letter().filter(|_| start < end);
+        let Some(letter @ ('g' | 'h' | 'M' | 'n')) = letter else {
             return start..end;
         };
-        let limit = if end < start { line.len() } else { end };
-        let text = splitter.skip_blanks(&line[start..limit]);
-        let start = limit - text.len();
+        let text = splitter.skip_blanks(&line[start..end]);
+        let start = end - text.len();
         start
             ..start
                 + match letter {
-                    _ if end < start => 0,
                     'g' => conventions.general_len(text),
                     'M' => self.month_len(text),
                     _ => number_len(conventions, text, letter == 'h'),

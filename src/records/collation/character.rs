@@ -77,6 +77,13 @@ pub fn weights_follow(first: &[u8], second: &[u8]) -> bool {
     (0..LEVELS).all(|level| both[level].strip_prefix(first[level]) == Some(second[level]))
 }
 
+/// Whether `second` still has its own last weight after `first`, and has not merged with it.
+pub fn keeps_own_weight(first: &[u8], second: &[u8]) -> bool {
+    let alone = transformed(second);
+    transformed(&[first, second].concat())
+        .ends_with(levels(&alone)[LAST].get(1..).unwrap_or_default())
+}
+
 fn is_weightless(key: &[u8]) -> bool {
     key.contains(&BETWEEN_LEVELS) && levels(key)[1..].iter().all(|level| level.is_empty())
 }

@@ -4,7 +4,7 @@
 //! what `comm` and `join` call. Both are mended with facts that are learnt from the library itself,
 //! a character at a time. Where its keys have another shape than glibc's, they are used as they are.
 //!
-//! A key of glibc has up to four levels, with the byte 1 between them:
+//! A key of glibc has up to four keeps_own_weight, levels, with the byte 1 between them:
 //!
 //! ```text
 //!        letters    accents    case       every character
@@ -25,7 +25,8 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use self::character::{
-    ACCENTS, BETWEEN_LEVELS, Character, LAST, LEVELS, WIDTH, levels, transformed, weights_follow,
+    ACCENTS, BETWEEN_LEVELS, Character, LAST, LEVELS, WIDTH, keeps_own_weight, levels, transformed,
+    weights_follow,
 };
 
 /// Longer text takes `strxfrm`, since the table's way needs `LEVELS * WIDTH` bytes for each of its.
@@ -37,11 +38,12 @@ const MAX_GAP: u8 = 60;
 
 /// A place for each level.
 type Ends = [usize; LEVELS];
+type Page = [OnceLock<Character>; PAGE];
 
 pub(crate) struct Collation {
     is_utf8: bool,
     /// Characters by their codes, in pages that are made when they are first needed.
-    pages: Box<[OnceLock<Box<[OnceLock<Character>; PAGE]>>]>,
+    pages: Box<[OnceLock<Box<Page>>]>,
     /// The pairs of codes whose weights are known to follow each other unchanged.
     ascii_pairs: Box<[AtomicBool]>,
     other_pairs: Box<[AtomicU64]>,
@@ -182,15 +184,22 @@ impl Collation {
         };
         // Where each character of the run starts, and how many weightless ones led up to it.
         let (mut run, mut weightless) = (Vec::new(), 0);
-        let mut at = 0;
+        let (mut at, mut letter) = (0, None);
         while at < text.len() {
-            let (_, character, bytes) = match self.first(&text[at..]) {
+            let (code, character, bytes) = match self.first(&text[at..]) {
                 (_, Character { is_unknown: true, .. }, _) => self.first(&text[at..=at]),
                 known => known,
             };
             if character.is_backward {
-                run.push(at);
+                // The dot of `l·` is a part of its letter.
+                let is_apart = |letter: (u32, &[u8])| {
+                    self.is_plain_pair(letter, (code, bytes)) || keeps_own_weight(letter.1, bytes)
+                };
+                if letter.take().is_none_or(is_apart) {
+                    run.push(at);
+                }
             } else {
+                letter = (!character.is_weightless).then_some((code, bytes));
                 overlook(&run, weightless + 1);
                 let leads_on = character.is_weightless && run.is_empty();
                 weightless = if leads_on { weightless + 1 } else { 0 };

@@ -158,7 +158,7 @@ fn as_digitsort_in_byte_order_what_gnu_sort_takes_has_its_effect() {
 #[ignore = "needs GNU sort and locales"]
 fn collation_is_that_of_strcoll() {
     let rivals = Rivals::new();
-    let pieces = "a|A|1|2|-| |é|\u{301}|å|日|あ|😀|\u{E0FFF}|\0".split('|').map(str::as_bytes);
+    let pieces = "l|·|A|1|-| |é|\u{301}|å|日|あ|😀|\u{E0FFF}|\0".split('|').map(str::as_bytes);
     let pieces: Vec<_> = pieces.chain([&b"\xFF"[..], b"\xC3", b""]).collect();
     let longer = |names: Vec<Vec<u8>>, _| {
         names
