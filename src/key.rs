@@ -23,8 +23,8 @@ impl SortKey {
     /// The bytes, whose plain order is that of the names.
     ///
     /// They are in key format 1, which `docs/keys.md` specifies, and may be stored: every later
-    /// release gives the same bytes on every machine. Keys of the random order, of a locale's
-    /// alphabet or of a reversed sorter hold only within one release.
+    /// release gives the same bytes on every machine. Keys of the random order, or with a
+    /// locale, hold only within one release.
     ///
     /// ```
     /// use digitsort::SortKey;
