@@ -96,7 +96,7 @@ impl Rivals {
                 case.inputs = INPUTS.map(|name| {
                     let [sorted, ..] =
                         self.run(&self.gnu, &[flags, &[name.into()][..]].concat(), &case).written;
-                    sorted.unwrap().into()
+                    sorted.unwrap_or_default().into()
                 });
             }
             Some((seed, case))
