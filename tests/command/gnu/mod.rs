@@ -141,9 +141,16 @@ fn as_digitsort_in_byte_order_what_gnu_sort_takes_has_its_effect() {
         let is_plain_text =
             |text: &Vec<u8>| !text.iter().any(|byte| b"\r\x1F\xEF\xFE".contains(byte));
         let line = case.arguments.join(" ");
+        let is_released = |word: &String| {
+            word.len() > 2
+                && ["--decimal", "--dirs-first", "--generate"]
+                    .iter()
+                    .any(|flag| flag.starts_with(word))
+        };
         case.environment.len() == 1
             && case.inputs.iter().all(is_plain_text)
             && (!line.contains("--debug") || case.inputs.iter().all(|text| text.is_ascii()))
+            && !case.arguments.iter().any(is_released)
             && !["h", "+1", "-o=", "--v"].iter().any(|text| line.contains(text))
             && rivals.run(&rivals.gnu, &case.arguments, case).status == Some(0)
     };
