@@ -65,7 +65,12 @@ impl Rivals {
             fs::read(&path).ok().inspect(|_| fs::remove_file(path).unwrap())
         };
         let is_help = output.stdout.starts_with(b"Usage: ") || output.stdout.starts_with(b"sort (");
-        let written = [(!is_help).then_some(output.stdout), take("x"), take("out"), take("=out")];
+        let mut written =
+            [(!is_help).then_some(output.stdout), take("x"), take("out"), take("=out")];
+        // A failed merge into `x` may cost GNU sort that input.
+        if output.status.code() == Some(2) {
+            written[1] = None;
+        }
         let before = output.stderr.split_once_str(": disorder").map(|(before, _)| before);
         let in_any_order = |text: Vec<u8>| {
             let mut lines: Vec<_> = text.split_inclusive(|byte| b"\n\0".contains(byte)).collect();
