@@ -1,6 +1,5 @@
 //! The input files, opened one after another, and what stays on top of them.
 
-use std::fs::Metadata;
 use std::path::{Path, PathBuf};
 
 use super::framing::Framing;
@@ -36,17 +35,16 @@ impl<'a> Sources<'a> {
         header_lines: usize,
         warn: fn(Warning),
     ) -> Result<Self> {
-        let mut total_bytes = Some(0_u64);
-        for path in paths {
-            let metadata = (path != Path::new("-"))
-                .then(|| path.metadata())
-                .transpose()
-                .map_err(Error::on("read", path))?;
+        let mut sizes = Vec::new();
+        for path in paths.iter().filter(|&path| path != Path::new("-")) {
+            let metadata = path.metadata().map_err(Error::on("read", path))?;
             // The size of a compressed file tells little about its text.
-            let is_sized = |file: &Metadata| file.is_file() && Compression::named(path).is_none();
-            let size = metadata.filter(is_sized).map(|metadata| metadata.len());
-            total_bytes = total_bytes.zip(size).map(|(total, size)| total.saturating_add(size));
+            if metadata.is_file() && Compression::named(path).is_none() {
+                sizes.push(metadata.len());
+            }
         }
+        let total = sizes.iter().copied().fold(0, u64::saturating_add);
+        let total_bytes = (sizes.len() == paths.len()).then_some(total);
         Ok(Self {
             unopened: paths.iter(),
             surveyed: None,
