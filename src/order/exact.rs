@@ -41,17 +41,17 @@ impl Exponent<'_> {
     }
 }
 
-/// A number of few digits, which is encoded in one word, with no branch on its length.
+/// A number of few digits, which is encoded in two words, with no branch on its length.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Short {
     /// A digit in each half byte.
-    digits: u64,
+    digits: u128,
     count: usize,
 }
 
 impl Short {
-    /// The sixteenth half byte ends the digits.
-    const CAPACITY: usize = 15;
+    /// The last half byte ends the digits.
+    const CAPACITY: usize = 31;
 
     /// The digits of both parts, if there is room and they hold nothing else.
     #[inline]
@@ -66,7 +66,8 @@ impl Short {
         loop {
             let word = word_at(text, at);
             let len = leading_digits(word);
-            self.digits = self.digits << (4 * len) | u64::from(pack(word)) >> (32 - 4 * len);
+            let digits = u64::from(pack(word)) >> (32 - 4 * len);
+            self.digits = self.digits << (4 * len) | u128::from(digits);
             (self.count, at) = (self.count + len, at + len);
             if self.count > Self::CAPACITY {
                 return None;
@@ -85,10 +86,10 @@ impl Short {
         }
         let zeros = self.digits.leading_zeros() / 4;
         let digits = self.digits << (4 * zeros);
-        let count = 16 - digits.trailing_zeros() as usize / 4;
-        let raised = digits + (0x1111_1111_1111_1111 << (64 - 4 * count));
-        let flip = if negative { u64::MAX } else { 0 };
-        let mut bytes = [(MIDDLE + 16 - zeros as u8 - places as u8) ^ flip as u8; 9];
+        let count = 32 - digits.trailing_zeros() as usize / 4;
+        let raised = digits + ((u128::MAX / 0xF) << (128 - 4 * count));
+        let flip = if negative { u128::MAX } else { 0 };
+        let mut bytes = [(MIDDLE + 32 - zeros as u8 - places as u8) ^ flip as u8; 17];
         bytes[1..].copy_from_slice(&(raised ^ flip).to_be_bytes());
         let end = key.len() + 2 + count / 2;
         key.extend_from_slice(&bytes);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::collation::Collation;
+use super::collation::{self, Collation};
 use super::key_spec::Modifiers;
 use crate::order::{Conventions, Order, Row, bytes, natural};
 use crate::system::locale::Locale;
@@ -26,8 +26,10 @@ enum Rule {
     BreakingTies,
     /// The order of a key letter, as a locale has it.
     Local(fn(&Conventions, &[u8], &mut Vec<u8>), Arc<Locale>),
-    /// The order is that of bytes or the random one, and is given the text's collation key.
+    /// The locale's order of text, in the place of that of bytes.
     Collated(Arc<Collation>),
+    /// The random order, in which texts that the locale finds equal are one.
+    Shuffled,
 }
 
 /// GNU sort's rules for keys, in a locale of the C library.
@@ -54,6 +56,7 @@ impl LocalRules {
             Order::General => local(Conventions::general),
             Order::Month => local(Conventions::month),
             Order::Version => Rule::Plain,
+            Order::Random(_) if self.collates() => Rule::Shuffled,
             _ => self.collation.clone().map_or(Rule::Plain, Rule::Collated),
         }
     }
@@ -146,13 +149,8 @@ impl TextOrder {
                 }
             }
             Rule::Local(encode, locale) => encode(&locale.conventions, text, key),
-            Rule::Collated(collation) => {
-                let start = key.len();
-                collation.encode(text, key);
-                if !matches!(order, Order::Bytes) {
-                    order.encode(&key.split_off(start), key);
-                }
-            }
+            Rule::Collated(collation) => collation.encode(text, key),
+            Rule::Shuffled => order.encode(&collation::hashed_form(text), key),
         });
     }
 }

@@ -4,7 +4,7 @@
 //! what `comm` and `join` call. Both are mended with facts that are learnt from the library itself,
 //! a character at a time. Where its keys have another shape than glibc's, they are used as they are.
 //!
-//! A key of glibc has up to four keeps_own_weight, levels, with the byte 1 between them:
+//! A key of glibc has up to four levels, with the byte 1 between them:
 //!
 //! ```text
 //!        letters    accents    case       every character
@@ -47,6 +47,14 @@ pub(crate) struct Collation {
     /// The pairs of codes whose weights are known to follow each other unchanged.
     ascii_pairs: Box<[AtomicBool]>,
     other_pairs: Box<[AtomicU64]>,
+}
+
+/// What GNU sort hashes for `-R`, and so what makes two texts one for `-Ru`: the keys of `strxfrm`,
+/// not mended, for the parts between NULs. An empty last part does not count.
+pub(super) fn hashed_form(text: &[u8]) -> Vec<u8> {
+    let parts = text.split_inclusive(|&byte| byte == 0);
+    let keys = parts.map(|part| transformed(part.strip_suffix(&[0]).unwrap_or(part)));
+    keys.flat_map(|key| key.into_iter().chain([0])).collect()
 }
 
 impl Collation {
