@@ -100,8 +100,7 @@ pub fn lines(data: &[u8]) {
     let [settings, content @ ..] = data else { return };
     let line_end = if settings & 1 == 1 { LineEnd::Nul } else { LineEnd::Newline };
     sort_both_ways(content, line_end, *settings, |_| {
-        let mut order = LineOrder::new(&Comparison { line_end, ..Comparison::default() });
-        Ok(move |line: &[u8], key: &mut Vec<u8>| order.encode(line, key))
+        Ok(LineOrder::new(&Comparison { line_end, ..Comparison::default() }))
     });
 }
 

@@ -5,31 +5,36 @@ use std::ops::Range;
 use super::entries::{Entries, head_bytes};
 use super::keys::KeyTable;
 use super::lines::{Encode, LineId, Lines};
-use super::memory::prefetch;
+use super::memory::{prefetch, prefetch_line};
 use super::partition::{Job, Partition};
 use super::ties::TieBreaker;
 use super::word_sort::WordSorter;
+
+/// How many tied lines ahead their text is asked for. To ask for all at once would lose most requests.
+const LOOKAHEAD: usize = 32;
 
 pub(super) struct BucketSorter<'a, L, F> {
     lines: &'a L,
     entries: Vec<u8>,
     by_heads: WordSorter,
     sorted: Vec<LineId>,
-    /// The places in `sorted` of lines whose heads tie, and whose keys may go on.
-    undecided: Vec<Range<usize>>,
+    /// The places in `sorted` of lines whose heads tie and whose keys may go on, and the heads' length.
+    undecided: Vec<(Range<usize>, usize)>,
+    /// The lines at those places.
+    tied: Vec<LineId>,
     ties: TieBreaker<'a, L, F>,
 }
 
 impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
     pub fn new(lines: &'a L, ties: TieBreaker<'a, L, F>) -> Self {
-        let (entries, by_heads, sorted, undecided) = Default::default();
-        Self { lines, entries, by_heads, sorted, undecided, ties }
+        let (entries, by_heads, sorted, undecided, tied) = Default::default();
+        Self { lines, entries, by_heads, sorted, undecided, tied, ties }
     }
 
     /// Sorts an input that is small enough to be one bucket.
     pub fn sort_all(&mut self, piece: &mut L::Piece) {
         self.lines.batches(0..self.lines.count(), |ids| self.sorted.extend_from_slice(ids));
-        self.ties.sort(&mut self.sorted, 0);
+        self.ties.sort(&mut self.sorted, 0, &[]);
         self.pack(piece);
     }
 
@@ -37,8 +42,8 @@ impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
         self.sorted.clear();
         if let Some(depth) = job.depth {
             self.gather(partition, job);
-            self.sort_heads(partition.words);
-            self.break_ties(depth + head_bytes(partition.words));
+            self.sort_heads(partition);
+            self.break_ties(depth);
         } else {
             for slice in partition.slices(job) {
                 self.sorted.extend((0..slice.count()).map(|index| slice.id(index)));
@@ -50,7 +55,7 @@ impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
 
     fn gather(&mut self, partition: &Partition, job: &Job) {
         self.entries.clear();
-        let mut later = partition.slices(job).skip(2);
+        let mut later = partition.slices(job).skip(4);
         for slice in partition.slices(job) {
             // Slices are too short for the processor to notice the pattern by itself.
             if let Some(later) = later.next() {
@@ -60,14 +65,15 @@ impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
         }
     }
 
-    fn sort_heads(&mut self, words: usize) {
-        let entries = Entries { bytes: &self.entries, words };
+    fn sort_heads(&mut self, partition: &Partition) {
+        let entries = Entries { bytes: &self.entries, words: partition.words };
         self.by_heads.sort(&entries);
         self.sorted.extend(self.by_heads.indices().map(|index| entries.id(index)));
         self.undecided.clear();
         for (places, first) in self.by_heads.ties() {
-            if entries.is_cut(first) {
-                self.undecided.push(places);
+            let len = entries.head_len(first);
+            if len == head_bytes(entries.words) || !partition.heads_have_tails() {
+                self.undecided.push((places, len));
             } else {
                 self.ties.settle_equal(&mut self.sorted[places]);
             }
@@ -75,13 +81,15 @@ impl<'a, L: Lines, F: Encode> BucketSorter<'a, L, F> {
     }
 
     fn break_ties(&mut self, depth: usize) {
-        /// Most groups have two or three lines, too few to hide the wait for their own text.
-        const GROUPS_AHEAD: usize = 4;
-        for (group, places) in self.undecided.iter().enumerate() {
-            if let Some(later) = self.undecided.get(group + GROUPS_AHEAD) {
-                self.ties.prefetch(&self.sorted[later.clone()]);
-            }
-            self.ties.sort(&mut self.sorted[places.clone()], depth);
+        self.tied.clear();
+        for (places, _) in &self.undecided {
+            self.tied.extend_from_slice(&self.sorted[places.clone()]);
+        }
+        let (first, mut upcoming) = self.tied.split_at(LOOKAHEAD.min(self.tied.len()));
+        first.iter().for_each(|&id| prefetch_line(self.lines.get(id)));
+        for (places, len) in &self.undecided {
+            self.ties.sort(&mut self.sorted[places.clone()], depth + len, upcoming);
+            upcoming = upcoming.get(places.len()..).unwrap_or_default();
         }
     }
 

@@ -56,11 +56,9 @@ impl Entries<'_> {
         LineId::from_ne_bytes(self.bytes.as_chunks().0[(index + 1) * self.words - 1])
     }
 
-    /// Whether the key may go on after the head.
     #[inline]
-    pub fn is_cut(self, index: usize) -> bool {
-        let most = head_bytes(self.words);
-        usize::from(self.key(index).bytes()[most]) == most
+    pub fn head_len(self, index: usize) -> usize {
+        self.key(index).bytes()[head_bytes(self.words)].into()
     }
 }
 

@@ -53,14 +53,27 @@ impl Keys {
         items: impl ExactSizeIterator<Item = T>,
         mut append: impl FnMut(T, &mut Vec<u8>),
     ) {
-        self.bytes.clear();
-        self.bounds.clear();
-        self.bounds.push(0);
+        self.clear();
         self.bounds.extend(items.map(|item| {
             append(item, &mut self.bytes);
             self.bytes.len()
         }));
         self.bytes.extend_from_slice(&[0; PADDING]);
+    }
+
+    /// Replaces the keys by those of the `count` lines in `text`, unless `encode` refuses.
+    #[inline]
+    pub fn fill_joined(&mut self, encode: &mut impl Encode, text: &[u8], count: usize) -> bool {
+        self.clear();
+        let is_done = encode.encode_joined(text, count, &mut self.bytes, &mut self.bounds);
+        self.bytes.extend_from_slice(&[0; PADDING]);
+        is_done
+    }
+
+    fn clear(&mut self) {
+        self.bytes.clear();
+        self.bounds.clear();
+        self.bounds.push(0);
     }
 
     #[inline]
@@ -83,6 +96,28 @@ impl KeyTable for Keys {
     }
 }
 
+/// How much of each key the buckets and the heads are made from.
+#[derive(Clone, Copy)]
+pub(super) struct KeyStart {
+    pub bytes: usize,
+    /// Without tails, lines that tie on their keys are left to the tie-breaker.
+    pub with_tails: bool,
+}
+
+impl KeyStart {
+    #[inline(always)]
+    pub fn append(self, encode: &mut impl Encode, line: &[u8], keys: &mut Vec<u8>) {
+        let end = keys.len() + self.bytes;
+        let tail_len = encode.encode(line, keys);
+        match end.checked_sub(keys.len()) {
+            Some(room @ 1..) if self.with_tails && tail_len > 0 => {
+                keys.extend_from_slice(&line[..tail_len.min(room)]);
+            }
+            _ => keys.truncate(end),
+        }
+    }
+}
+
 /// Appends the part in `window` of a line's whole key, which must reach the window's start.
 #[inline(always)]
 pub(super) fn append_window(
@@ -92,7 +127,7 @@ pub(super) fn append_window(
     keys: &mut Vec<u8>,
 ) {
     let start = keys.len();
-    let tail = &line[..encode(line, keys)];
+    let tail = &line[..encode.encode(line, keys)];
     let len = keys.len() - start;
     if window.start > 0 {
         keys.drain(start..start + window.start.min(len));

@@ -17,15 +17,44 @@ pub(crate) trait Lines: Sync {
     /// Hands `visit` the ids of these lines in batches, whose keys should fit the first cache.
     fn batches(&self, indices: Range<usize>, visit: impl FnMut(&[LineId]));
 
+    /// The text of a batch, with each line's terminator, if it lies in one piece.
+    fn joined(&self, _batch: &[LineId]) -> Option<&[u8]> {
+        None
+    }
+
     /// Makes `piece` hold these lines, and no others. Any thread may do that, ahead of its turn.
     fn pack(&self, ids: &[LineId], piece: &mut Self::Piece);
 }
 
-/// Appends the key of a line, and tells how many of the line's first bytes follow that key to break
-/// its ties. Those are seldom needed, so they are not copied. If there can be any, no key may be a
-/// prefix of another.
-///
 /// Each thread works with a clone, so it may own scratch space.
-pub(crate) trait Encode: FnMut(&[u8], &mut Vec<u8>) -> usize + Clone + Sync {}
+pub(crate) trait Encode: Clone + Sync {
+    /// Appends the key of a line, and tells how many of the line's first bytes follow that key to
+    /// break its ties. That *tail* is seldom needed, so it is not copied. If there can be any, no
+    /// key may be a prefix of another.
+    fn encode(&mut self, line: &[u8], key: &mut Vec<u8>) -> usize;
 
-impl<F: FnMut(&[u8], &mut Vec<u8>) -> usize + Clone + Sync> Encode for F {}
+    /// Whether [`encode_joined`](Self::encode_joined) is worth trying. Lines with equal keys should
+    /// then nearly always be equal, since it gives no tails.
+    fn takes_joined_lines(&self) -> bool {
+        false
+    }
+
+    /// Puts the keys of the `count` lines in `text` into the empty `keys`, and appends their ends
+    /// to `ends`. It may refuse, and leave anything in both.
+    fn encode_joined(
+        &mut self,
+        _text: &[u8],
+        _count: usize,
+        _keys: &mut Vec<u8>,
+        _ends: &mut Vec<usize>,
+    ) -> bool {
+        false
+    }
+}
+
+impl<F: FnMut(&[u8], &mut Vec<u8>) -> usize + Clone + Sync> Encode for F {
+    #[inline(always)]
+    fn encode(&mut self, line: &[u8], key: &mut Vec<u8>) -> usize {
+        self(line, key)
+    }
+}

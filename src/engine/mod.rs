@@ -11,6 +11,7 @@
 //! So it takes one small entry a line, and a few megabytes a thread, whatever the keys are.
 
 mod bucket;
+mod cores;
 mod entries;
 mod keys;
 mod lines;
@@ -28,6 +29,7 @@ mod word_sort;
 
 use bucket::BucketSorter;
 use entries::{WORD, head_bytes};
+use keys::KeyStart;
 pub(crate) use lines::{Encode, LineId, Lines};
 use memory::OutOfMemory;
 pub(crate) use names::Names;
@@ -101,8 +103,8 @@ impl Engine {
         }
 
         let threads = self.threads.count().min(buckets / 2);
-        let partition =
-            self.partition(lines, encode, self.sampling(lines.count(), buckets), threads)?;
+        let sampling = self.sampling(lines.count(), buckets, !encode.takes_joined_lines());
+        let partition = self.partition(lines, encode, sampling, threads)?;
         parallel::in_turn(
             threads,
             &partition.jobs(self.unique),
@@ -112,11 +114,12 @@ impl Engine {
         )
     }
 
-    fn sampling(&self, lines: usize, buckets: usize) -> Sampling {
+    fn sampling(&self, lines: usize, buckets: usize, with_tails: bool) -> Sampling {
         // One thread encodes the sample, so it must stay a small part of a few long lines.
         let most = (40 * lines / self.tuning.bucket_lines).clamp(2, Self::MAX_BUCKETS);
         let buckets = Self::FEW_BUCKETS.clamp(buckets, 8 * buckets).min(most);
-        Sampling { buckets, key_bytes: self.tuning.splitter_bytes, seed: 0 }
+        let start = KeyStart { bytes: self.tuning.splitter_bytes, with_tails };
+        Sampling { buckets, start, seed: 0 }
     }
 
     /// Sorting a bucket takes about 150 bytes for each of its lines. So if the sample has let one
@@ -135,13 +138,19 @@ impl Engine {
             (lines.count() / self.tuning.block_lines).max(4 * threads).min(Self::MAX_BLOCKS);
         loop {
             let splitters = Splitters::sample(lines, encode, sampling);
+            // Only tails can tell whether the lines of a common key are equal.
+            if !splitters.have_tails && (0..splitters.buckets()).any(|it| splitters.is_uniform(it))
+            {
+                sampling.start.with_tails = true;
+                continue;
+            }
             let words = self.entry_words(splitters.telling_bytes);
             let partition = Partition::new(lines, encode, splitters, words, blocks, threads)?;
             if partition.largest_bucket() <= most_lines {
                 return Ok(partition);
             }
             sampling.seed += 1;
-            sampling.key_bytes = sampling.key_bytes.saturating_mul(2).min(usize::MAX / 2);
+            sampling.start.bytes = sampling.start.bytes.saturating_mul(2).min(usize::MAX / 2);
         }
     }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::{LineId, Lines};
-use super::memory::prefetch;
+use super::memory::prefetch_line;
 
 /// It sorts to their indices.
 pub(crate) struct Names<'a> {
@@ -34,7 +34,7 @@ impl Lines for Names<'_> {
             let ids: [_; BATCH] = std::array::from_fn(|place| (start + place) as LineId);
             let ids = &ids[..BATCH.min(indices.end - start)];
             // The names may lie anywhere in memory, and are about to be read.
-            ids.iter().for_each(|&id| prefetch(self.get(id)));
+            ids.iter().for_each(|&id| prefetch_line(self.get(id)));
             visit(ids);
         }
     }

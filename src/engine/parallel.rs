@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
+use super::cores::Core;
+
 /// The most threads to use. The default is one for each core.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Threads(pub Option<NonZeroUsize>);
@@ -51,9 +53,18 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 /// Runs `work` on up to `threads` threads, this one among them.
 fn broadcast(threads: usize, work: impl Fn() + Sync) {
+    let home = if threads > 1 { Core::current() } else { None };
+    let help = || {
+        home.into_iter().for_each(Core::leave);
+        work();
+    };
     thread::scope(|scope| {
-        let spawn = |_| thread::Builder::new().spawn_scoped(scope, &work).ok();
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, help).ok();
         let helpers: Vec<_> = (1..threads).map_while(spawn).collect();
+        if home.is_some() {
+            // A helper that is queued on this core has to run before it can leave.
+            thread::yield_now();
+        }
         work();
         // The scope alone would let a thread outlive the call, while it frees its own storage.
         for helper in helpers {

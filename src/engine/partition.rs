@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Mutex;
 
 use super::entries::{self, Entries, Entry, WORD};
-use super::keys::{Keys, append_window};
+use super::keys::{KeyStart, Keys};
 use super::lines::{Encode, LineId, Lines};
 use super::memory::{Buffer, OutOfMemory};
 use super::parallel;
@@ -70,6 +70,11 @@ impl Partition {
         Ok(Self { entries, words, blocks, splitters })
     }
 
+    /// Whether lines are equal if their heads are, and are not cut.
+    pub fn heads_have_tails(&self) -> bool {
+        self.splitters.have_tails
+    }
+
     /// The most lines that one job has to sort.
     pub fn largest_bucket(&self) -> usize {
         let mut sizes = vec![0; self.splitters.buckets()];
@@ -116,8 +121,7 @@ struct Filer<'a, L, F> {
     lines: &'a L,
     encode: F,
     splitters: &'a Splitters,
-    /// No byte of a key after this many decides its bucket or its head.
-    key_bytes: usize,
+    start: KeyStart,
     keys: Keys,
     searches: Searches,
     /// The block's entries in input order, and their buckets.
@@ -128,9 +132,9 @@ struct Filer<'a, L, F> {
 
 impl<'a, L: Lines, F: Encode> Filer<'a, L, F> {
     fn new(lines: &'a L, encode: F, splitters: &'a Splitters, words: usize) -> Self {
-        let key_bytes = splitters.key_bytes(entries::head_bytes(words));
+        let start = splitters.key_start(entries::head_bytes(words));
         let (keys, searches, staged, buckets, sources) = Default::default();
-        Self { lines, encode, splitters, key_bytes, keys, searches, staged, buckets, sources }
+        Self { lines, encode, splitters, start, keys, searches, staged, buckets, sources }
     }
 
     /// Files the lines of a block in `place`, and returns the bounds of its buckets.
@@ -157,10 +161,11 @@ impl<'a, L: Lines, F: Encode> Filer<'a, L, F> {
 
     #[inline(never)]
     fn make_keys(&mut self, ids: &[LineId]) {
-        let (lines, key_bytes, encode) = (self.lines, self.key_bytes, &mut self.encode);
-        self.keys.fill(ids.iter(), |&id, keys| {
-            append_window(encode, lines.get(id), 0..key_bytes, keys);
-        });
+        let (lines, start, encode) = (self.lines, self.start, &mut self.encode);
+        let joined = lines.joined(ids).filter(|_| !start.with_tails);
+        if !joined.is_some_and(|text| self.keys.fill_joined(encode, text, ids.len())) {
+            self.keys.fill(ids.iter(), |&id, keys| start.append(encode, lines.get(id), keys));
+        }
     }
 
     /// Finds the buckets of the keys, and makes their entries, at these places of the block.

@@ -2,7 +2,7 @@
 
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::keys::{KeyTable, Keys, append_window};
+use super::keys::{KeyStart, KeyTable, Keys};
 use super::lines::{Encode, Lines};
 use super::parallel;
 use super::trie::{Searches, Trie};
@@ -20,13 +20,14 @@ pub(super) struct Splitters {
     depths: Vec<usize>,
     /// A guess at how many bytes after those it takes to tell the keys of a bucket apart.
     pub telling_bytes: usize,
+    pub have_tails: bool,
 }
 
 /// Which lines are sampled, and how much of their keys.
 #[derive(Clone, Copy)]
 pub(super) struct Sampling {
     pub buckets: usize,
-    pub key_bytes: usize,
+    pub start: KeyStart,
     pub seed: u64,
 }
 
@@ -48,7 +49,7 @@ impl Splitters {
         let (mut sample, mut encode) = (Keys::default(), encode.clone());
         sample.fill(sampling.indices(lines.count()), |index, keys| {
             lines.batches(index..index + 1, |ids| {
-                append_window(&mut encode, lines.get(ids[0]), 0..sampling.key_bytes, keys);
+                sampling.start.append(&mut encode, lines.get(ids[0]), keys);
             });
         });
         let mut sorter = WordSorter::default();
@@ -72,7 +73,7 @@ impl Splitters {
             *depth = common_prefix(low, high);
         }
         let telling_bytes = telling_bytes(&sorted, lines.count() / sampling.buckets);
-        Self { keys, trie, depths, telling_bytes }
+        Self { keys, trie, depths, telling_bytes, have_tails: sampling.start.with_tails }
     }
 
     pub fn buckets(&self) -> usize {
@@ -86,8 +87,9 @@ impl Splitters {
     }
 
     /// How much of a key it takes to find its bucket, and `head_bytes` after that bucket's depth.
-    pub fn key_bytes(&self, head_bytes: usize) -> usize {
-        self.depths.iter().map(|depth| depth + head_bytes).fold(self.trie.reach(), usize::max)
+    pub fn key_start(&self, head_bytes: usize) -> KeyStart {
+        let heads = self.depths.iter().map(|depth| depth + head_bytes);
+        KeyStart { bytes: heads.fold(self.trie.reach(), usize::max), with_tails: self.have_tails }
     }
 
     /// Whether `bucket` has room for one key only, so that all its lines tie.
@@ -110,12 +112,13 @@ impl Splitters {
 fn telling_bytes(sorted: &[&[u8]], bucket_lines: usize) -> usize {
     /// A few huge keys should not decide for all.
     const MOST_GROWTH: usize = 64;
-    /// Neighbours that share the mean still differ only after it, and many share more.
-    const MARGIN: usize = 3;
+    /// Neighbours that share the mean still differ only after it, and many share a quarter more.
+    const MARGIN: usize = 2;
     let growths =
         sorted.array_windows::<{ SAMPLES_PER_BUCKET + 1 }>().map(|[key, next, .., far]| {
             (common_prefix(key, next) - common_prefix(key, far)).min(MOST_GROWTH)
         });
-    let growth = growths.sum::<usize>() as f64 / sorted.len() as f64;
-    (growth * (bucket_lines as f64).log(SAMPLES_PER_BUCKET as f64)) as usize + MARGIN
+    // Each bit of `bucket_lines` adds the same, and the sample spans about two and a half.
+    let growth = growths.sum::<usize>() * bucket_lines.max(1).ilog2() as usize;
+    growth / (2 * sorted.len()) + MARGIN
 }

@@ -44,6 +44,32 @@ fn lines() -> impl Strategy<Value = Vec<Vec<u8>>> {
     })
 }
 
+/// Its key is a line without its last byte, and it asks for heads that have no tails.
+#[derive(Clone)]
+struct TailsApart;
+
+impl Encode for TailsApart {
+    fn encode(&mut self, line: &[u8], key: &mut Vec<u8>) -> usize {
+        crate::order::bytes::encode(&line[..line.len().saturating_sub(1)], key);
+        line.len()
+    }
+
+    fn takes_joined_lines(&self) -> bool {
+        true
+    }
+}
+
+fn sorted_indices(engine: Engine, lines: &[Vec<u8>], encode: &impl Encode) -> Vec<usize> {
+    let names: Vec<_> = lines.iter().map(Vec::as_slice).collect();
+    let mut sorted = Vec::new();
+    let result = engine.sort(&Names::new(&names), encode, |piece| {
+        sorted.extend_from_slice(piece);
+        Ok::<_, OutOfMemory>(())
+    });
+    assert_eq!(result, Ok(()));
+    sorted
+}
+
 proptest! {
     #![proptest_config(crate::seeded(1500))]
 
@@ -57,19 +83,25 @@ proptest! {
             expected.dedup_by_key(|index| key_of(&lines[*index]));
         }
 
-        let names: Vec<_> = lines.iter().map(Vec::as_slice).collect();
-        let mut sorted = Vec::new();
         let encode = |line: &[u8], key: &mut Vec<u8>| {
             // A line's text may stand in its key, or follow one that says little.
             key.extend(if is_tail { vec![7; 3] } else { key_of(line) });
             if is_tail { key_of(line).len() } else { 0 }
         };
-        let result = engine.sort(&Names::new(&names), &encode, |piece| {
-            sorted.extend_from_slice(piece);
-            Ok::<_, OutOfMemory>(())
-        });
-        prop_assert_eq!(result, Ok(()));
-        prop_assert_eq!(sorted, expected);
+        prop_assert_eq!(sorted_indices(engine, &lines, &encode), expected);
+    }
+
+    #[test]
+    fn tails_break_ties_when_heads_have_none(
+        lines in prop_oneof![lines(), vec(vec(0..6_u8, 0..5), 0..300)],
+        engine in engines(),
+    ) {
+        let mut expected: Vec<_> = (0..lines.len()).collect();
+        expected.sort_by_key(|&index| (lines[index].split_last().map_or(&[][..], |it| it.1), &lines[index]));
+        if engine.unique {
+            expected.dedup_by_key(|index| &lines[*index]);
+        }
+        prop_assert_eq!(sorted_indices(engine, &lines, &TailsApart), expected);
     }
 
     #[test]
@@ -90,7 +122,7 @@ proptest! {
 fn a_sample_that_is_fooled_lets_no_bucket_grow() {
     const COUNT: usize = 20_000;
     let engine = Engine::default();
-    let sampling = engine.sampling(COUNT, COUNT / 1000);
+    let sampling = engine.sampling(COUNT, COUNT / 1000, true);
     let mut lines: Vec<_> = (0..COUNT).map(|index| format!("z{index}")).collect();
     sampling.indices(COUNT).for_each(|index| lines[index] = format!("a{index}"));
 

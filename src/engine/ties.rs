@@ -11,15 +11,12 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::keys::{KeyTable, Keys, append_window};
 use super::lines::{Encode, LineId, Lines};
-use super::memory::prefetch;
+use super::memory::prefetch_line;
 use super::word_sort::WordSorter;
 use crate::order::prefix::common_prefix;
 
 /// Takes the place of a line that `unique` drops.
 const DROPPED: LineId = LineId::MAX;
-
-/// How many lines ahead their text is asked for.
-const LOOKAHEAD: usize = 8;
 
 pub(super) struct TieBreaker<'a, L, F> {
     lines: &'a L,
@@ -42,18 +39,23 @@ impl<'a, L: Lines, F: Encode> TieBreaker<'a, L, F> {
         Self { lines, encode, unique, room, windows, by_windows, undecided, ids, pivot, key }
     }
 
-    /// Asks for the text of the first lines of a group that will soon be sorted.
-    pub fn prefetch(&self, ids: &[LineId]) {
-        ids.iter().take(LOOKAHEAD).for_each(|&id| prefetch(self.lines.get(id)));
-    }
-
     /// Sorts lines that are in input order, and whose keys share `depth` bytes.
-    pub fn sort(&mut self, ids: &mut [LineId], depth: usize) {
+    /// As it reads each, it asks for the text of one of the `upcoming` lines.
+    pub fn sort(&mut self, ids: &mut [LineId], depth: usize, upcoming: &[LineId]) {
+        let lines = self.lines;
+        let read = |place: usize| {
+            upcoming.get(place).into_iter().for_each(|&later| prefetch_line(lines.get(later)));
+            lines.get(ids[place])
+        };
         // Repeated lines are the commonest tie, and need no keys.
-        if ids.array_windows().all(|&[a, b]| self.lines.get(a) == self.lines.get(b)) {
+        let mut texts = (0..ids.len()).map(read);
+        if texts.next().is_none_or(|first| texts.all(|text| text == first)) {
             return self.settle_equal(ids);
         }
-        let width = self.load_windows(ids, depth);
+        let width = self.window_width(ids.len());
+        self.windows.fill((0..ids.len()).map(read), |line, windows| {
+            append_window(&mut self.encode, line, depth..depth + width, windows);
+        });
         self.sort_windows(ids, 0..ids.len(), width);
         while let Some(places) = self.undecided.pop() {
             let width = self.load_divergences(&ids[places.clone()]);
@@ -81,19 +83,7 @@ impl<'a, L: Lines, F: Encode> TieBreaker<'a, L, F> {
         (self.room / lines.clamp(1 << 8, 1 << 15)).max(1)
     }
 
-    /// Returns the length of a window that its key fills.
-    fn load_windows(&mut self, ids: &[LineId], depth: usize) -> usize {
-        let width = self.window_width(ids.len());
-        self.windows.fill(ids.iter().enumerate(), |(place, &id), windows| {
-            if let Some(&later) = ids.get(place + LOOKAHEAD) {
-                prefetch(self.lines.get(later));
-            }
-            append_window(&mut self.encode, self.lines.get(id), depth..depth + width, windows);
-        });
-        width
-    }
-
-    /// Like [`load_windows`](Self::load_windows), against a pivot.
+    /// Loads windows against a pivot, and returns the length of one that its key fills.
     #[cold]
     fn load_divergences(&mut self, ids: &[LineId]) -> usize {
         let width = self.window_width(ids.len());

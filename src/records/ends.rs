@@ -23,6 +23,38 @@ pub(super) fn find_all(
     })
 }
 
+/// Appends `offset` plus each of the first `count` places that [`find_all`] would give. It takes
+/// them three at a time, whether they are there or not, and so its branches seldom surprise.
+#[inline(always)]
+pub(super) fn find_first(
+    text: &[u8],
+    mut mask: impl FnMut(&[u8]) -> u64,
+    count: usize,
+    offset: usize,
+    places: &mut Vec<usize>,
+) {
+    const BURST: usize = 3;
+    let (mut len, end) = (places.len(), places.len() + count);
+    places.resize(end + BLOCK + BURST, 0);
+    for (block, start) in text.chunks(BLOCK).zip((offset..).step_by(BLOCK)) {
+        let mut found = mask(block);
+        loop {
+            for _ in 0..BURST {
+                places[len] = start + found.trailing_zeros() as usize;
+                len += usize::from(found != 0);
+                found &= found.wrapping_sub(1);
+            }
+            if found == 0 {
+                break;
+            }
+        }
+        if len >= end {
+            break;
+        }
+    }
+    places.truncate(len.min(end));
+}
+
 /// One bit for each byte that is `terminator`, the first byte lowest.
 #[inline]
 pub(super) fn mask(terminator: u8, block: &[u8]) -> u64 {
@@ -48,6 +80,14 @@ mod tests {
             let expected = text.match_indices(&terminator).map(|(place, _)| place);
             let found = find_all(text.as_bytes(), |block| mask(terminator.as_bytes()[0], block));
             prop_assert!(found.eq(expected));
+        }
+
+        #[test]
+        fn the_first_ends_follow_what_was_there(text in "(\n{1,70}|a{1,70}){0,9}", count in 0..200_usize) {
+            let first = text.match_indices('\n').take(count).map(|(place, _)| place + 5);
+            let mut places = vec![1];
+            find_first(text.as_bytes(), |block| mask(b'\n', block), count, 5, &mut places);
+            prop_assert_eq!(places, [1].into_iter().chain(first).collect::<Vec<_>>());
         }
     }
 }

@@ -1,8 +1,13 @@
 //! The key of a whole line: its `-k` keys in turn, and then the line itself as a last resort.
 
+use memchr::memchr;
+
+use super::ends;
 use super::key_spec::{KeyError, KeySpec, Modifiers, Splitter};
 use super::line_end::LineEnd;
 use super::text_order::{LocalRules, TextOrder};
+use crate::engine::Encode;
+use crate::order::natural::LinesEncoder;
 use crate::order::{Conventions, Order, bytes, directed};
 
 /// Everything that decides how lines compare.
@@ -26,6 +31,8 @@ pub(crate) struct Comparison {
 pub(crate) struct LineOrder {
     /// The order of the whole line, if that is the only field, which is worth a short cut.
     plain: Option<Order>,
+    /// Makes the same keys from many lines at once.
+    joined: Option<LinesEncoder>,
     fields: Vec<(KeySpec, TextOrder)>,
     separator: Option<u8>,
     blanks: [bool; 256],
@@ -105,13 +112,28 @@ impl LineOrder {
         };
         let Comparison { separator, line_end, .. } = *comparison;
         let blanks = comparison.conventions().blanks;
-        Self { plain, fields, separator, blanks, last_resort, line_end }
+        let joined = match (&plain, last_resort) {
+            (Some(Order::Natural(natural)), Some(Direction::Forward)) => {
+                LinesEncoder::new(natural, line_end.byte())
+            }
+            _ => None,
+        };
+        Self { plain, joined, fields, separator, blanks, last_resort, line_end }
     }
 
-    /// Appends the key of `line`, which has lost its last terminator byte. Returns how many of the
-    /// line's first bytes follow that key as the last resort.
+    #[inline(never)]
+    fn encode_fields(&mut self, text: &[u8], key: &mut Vec<u8>) {
+        let splitter = Splitter { separator: self.separator, blanks: &self.blanks };
+        for (spec, order) in &mut self.fields {
+            order.encode(text.get(spec.find(text, splitter)).unwrap_or_default(), key);
+        }
+    }
+}
+
+impl Encode for LineOrder {
+    /// The line has lost its last terminator byte. Its tail is the last resort.
     #[inline]
-    pub fn encode(&mut self, line: &[u8], key: &mut Vec<u8>) -> usize {
+    fn encode(&mut self, line: &[u8], key: &mut Vec<u8>) -> usize {
         let text = self.line_end.content(line);
         if let Some(order) = &self.plain {
             order.encode(text, key);
@@ -126,11 +148,73 @@ impl LineOrder {
         0
     }
 
-    #[inline(never)]
-    fn encode_fields(&mut self, text: &[u8], key: &mut Vec<u8>) {
-        let splitter = Splitter { separator: self.separator, blanks: &self.blanks };
-        for (spec, order) in &mut self.fields {
-            order.encode(text.get(spec.find(text, splitter)).unwrap_or_default(), key);
+    fn takes_joined_lines(&self) -> bool {
+        self.joined.is_some()
+    }
+
+    fn encode_joined(
+        &mut self,
+        text: &[u8],
+        count: usize,
+        keys: &mut Vec<u8>,
+        ends: &mut Vec<usize>,
+    ) -> bool {
+        let may_have_crlf = self.line_end == LineEnd::Newline && memchr(b'\r', text).is_some();
+        if may_have_crlf || !self.joined.as_mut().is_some_and(|joined| joined.encode(text, keys)) {
+            return false;
+        }
+        ends::find_first(keys, |block| ends::mask(0, block), count, 1, ends);
+        // A number of hundreds of digits can have a zero in its count, which looks like an end.
+        ends.last() == Some(&keys.len())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Natural;
+
+    /// The keys of `lines` and their ends: from one pass unless it refuses, and line by line.
+    fn both_ways(lines: &[Vec<u8>], comparison: &Comparison) -> [Option<(Vec<u8>, Vec<usize>)>; 2] {
+        let (mut order, terminator) = (LineOrder::new(comparison), comparison.line_end.byte());
+        let mut text = lines.join(&terminator);
+        text.push(terminator);
+        let (mut joined, mut joined_ends, mut keys, mut ends) = Default::default();
+        let is_done = order.encode_joined(&text, lines.len(), &mut joined, &mut joined_ends);
+        for line in lines {
+            order.encode(line, &mut keys);
+            Vec::push(&mut ends, keys.len());
+        }
+        [is_done.then_some((joined, joined_ends)), Some((keys, ends))]
+    }
+
+    #[test]
+    fn ordinary_lines_are_encoded_in_one_pass() {
+        let lines = ["img10.png", "", "007", ".Ēdoles 2", "第3章."].map(Vec::from);
+        let [joined, apart] = both_ways(&lines, &Comparison::default());
+        assert_eq!(joined, apart);
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(3000))]
+
+        #[test]
+        fn one_pass_gives_each_line_its_own_key(
+            lines in vec(prop::string::bytes_regex(
+                "([aZ. /~0-9]{1,9}|[0-9]{60,70}|[1-9]{255,257}|[\r\n\0éЙ한٣\u{301}\u{323}]|(?-u:[\\xC3\\xA9])){0,3}"
+            ).unwrap(), 1..6),
+            case_sensitive: bool,
+            line_end in prop::sample::select(&[LineEnd::Newline, LineEnd::Nul][..]),
+        ) {
+            let mut lines = lines;
+            lines.iter_mut().for_each(|line| line.retain(|&byte| byte != line_end.byte()));
+            let text_order = Natural::new().case_sensitive(case_sensitive).into();
+            let comparison = Comparison { text_order, line_end, ..Comparison::default() };
+            let [joined, apart] = both_ways(&lines, &comparison);
+            prop_assert!(joined.is_none() || joined == apart);
         }
     }
 }

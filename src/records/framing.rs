@@ -47,15 +47,26 @@ impl Framing {
     /// The place of each record's terminator.
     #[inline]
     pub fn ends(self, text: &[u8]) -> impl Iterator<Item = usize> {
+        ends::find_all(text, self.end_masks())
+    }
+
+    /// Appends `offset` plus each of the first `count` of those places, and is faster for many.
+    #[inline]
+    pub fn first_ends(self, text: &[u8], count: usize, offset: usize, places: &mut Vec<usize>) {
+        ends::find_first(text, self.end_masks(), count, offset, places);
+    }
+
+    #[inline(always)]
+    fn end_masks(self) -> impl FnMut(&[u8]) -> u64 {
         #[inline(never)]
         fn outside_quotes(place: &mut Place, block: &[u8], csv: Csv) -> u64 {
             place.scan(block, csv.separator).record_ends
         }
         let (terminator, mut place) = (self.line_end().byte(), Place::Start);
-        ends::find_all(text, move |block| match self {
+        move |block| match self {
             Self::Lines(_) => ends::mask(terminator, block),
             Self::Csv(csv) => outside_quotes(&mut place, block, csv),
-        })
+        }
     }
 
     /// Cuts all whole records into small blocks, so that work can start at any of them.

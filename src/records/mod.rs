@@ -7,6 +7,7 @@
 //! | what stays on top | `names`, `survey`, `table`, `top`, `sources` |
 //! | a line's key | `key_spec`, `collation`, `text_order`, `fields`, `mark_watch`, `quote_watch` |
 //! | a row's key | `reading`, `cell_order`, `row_order` |
+//! | either key | `record_order` |
 //! | text to bytes | `packer`, `saver` |
 
 mod cell_order;
@@ -24,6 +25,7 @@ mod names;
 mod packer;
 mod quote_watch;
 mod reading;
+mod record_order;
 mod row_order;
 mod saver;
 mod sources;
@@ -44,6 +46,7 @@ pub(crate) use line_end::LineEnd;
 pub(crate) use mark_watch::MarkWatch;
 pub(crate) use quote_watch::QuoteWatch;
 pub(crate) use reading::CellReader;
+pub(crate) use record_order::RecordOrder;
 pub(crate) use row_order::{Column, RowOrder};
 pub(crate) use saver::Saver;
 pub(crate) use sources::Sources;

@@ -9,6 +9,7 @@ use super::key_spec::{KeySpec, Modifiers};
 use super::line_end::LineEnd;
 use super::reading::{CellReader, is_missing, needs_point};
 use super::text_order::TextOrder;
+use crate::engine::Encode;
 use crate::order::{Order, Row};
 
 /// Starts the key of a column. It is not reversed, so what is not there is last both ways.

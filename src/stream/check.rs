@@ -31,7 +31,7 @@ pub(super) fn first_disorder(
         for end in reader.framing.ends(text) {
             let record = &text[start..end];
             key.clear();
-            let tail = &record[..encode(record, key)];
+            let tail = &record[..encode.encode(record, key)];
             if let Some(previous_tail) = previous_tail.replace(tail) {
                 number += reader.framing.lines_in(&text[last_start..start - 1]);
                 let previous = WholeKey { key: previous_key, tail: previous_tail };

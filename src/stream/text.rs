@@ -33,6 +33,12 @@ impl Text<'_> {
     /// A call to write a record of this length costs less than a copy of it.
     const WRITTEN_ALONE: usize = 1 << 14;
 
+    /// The id of the record from `start` to `end`, with its terminator.
+    #[inline]
+    fn id(&[start, end]: &[usize; 2]) -> LineId {
+        (start as u64) << Self::LENGTH_BITS | (end - 1 - start).min(Self::LONG) as u64
+    }
+
     /// Where a record is, without its terminator, or a part of it if it is long.
     #[inline]
     fn unpack(id: LineId) -> Range<usize> {
@@ -57,30 +63,28 @@ impl Text<'_> {
         &self.bytes[span.start..span.end + 1]
     }
 
-    /// Replaces `ids` by those of the first records of a block, at most `wanted`.
-    fn find(&self, from: Block, to: Block, wanted: usize, ids: &mut Vec<LineId>) {
+    /// Replaces `bounds` by where a block starts, and where its first records end, at most `wanted`.
+    #[inline(never)]
+    fn find(&self, from: Block, to: Block, wanted: usize, bounds: &mut Vec<usize>) {
         let count = to.count - from.count;
-        let mut start = from.end;
-        let mut id = |end: usize| {
-            let id = (start as u64) << Self::LENGTH_BITS | (end - start).min(Self::LONG) as u64;
-            start = end + 1;
-            id
-        };
-        ids.resize(wanted.min(count - 1), 0);
-        for (slot, end) in ids.iter_mut().zip(self.framing.ends(&self.bytes[from.end..])) {
-            *slot = id(from.end + end);
-        }
+        bounds.clear();
+        bounds.push(from.end);
         // The last end is known, so a record that has a block to itself is not searched.
+        if count > 1 {
+            let text = &self.bytes[from.end..];
+            self.framing.first_ends(text, wanted.min(count - 1), from.end + 1, bounds);
+        }
         if wanted >= count {
-            ids.push(id(to.end - 1));
+            bounds.push(to.end);
         }
     }
 
     /// Copies the first of these records, as many as are worth it, and returns the others.
     fn copy<'i>(&self, ids: &'i [LineId], copied: &mut Vec<u8>) -> &'i [LineId] {
-        const LOOKAHEAD: usize = 24;
+        const LOOKAHEAD: usize = 64;
         let bytes = self.bytes;
         copied.clear();
+        ids.iter().take(LOOKAHEAD).for_each(|&id| prefetch_range(bytes, Self::unpack(id)));
         for (place, &id) in ids.iter().enumerate() {
             if let Some(&later) = ids.get(place + LOOKAHEAD) {
                 prefetch_range(bytes, Self::unpack(later));
@@ -121,16 +125,23 @@ impl Lines for Text<'_> {
     fn batches(&self, indices: Range<usize>, mut visit: impl FnMut(&[LineId])) {
         let first = self.marks.partition_point(|mark| mark.count <= indices.start) - 1;
         let blocks = self.marks[first..].array_windows();
-        let mut ids = Vec::new();
+        let (mut bounds, mut ids) = (Vec::new(), Vec::new());
         for &[from, to] in blocks.take_while(|[from, _]| from.count < indices.end) {
-            self.find(from, to, indices.end - from.count, &mut ids);
-            visit(&ids[indices.start.saturating_sub(from.count)..]);
+            self.find(from, to, indices.end - from.count, &mut bounds);
+            let bounds = &bounds[indices.start.saturating_sub(from.count)..];
+            ids.clear();
+            ids.extend(bounds.array_windows().map(Self::id));
+            visit(&ids);
         }
     }
 
     #[inline]
     fn get(&self, id: LineId) -> &[u8] {
         &self.bytes[self.span(id)]
+    }
+
+    fn joined(&self, batch: &[LineId]) -> Option<&[u8]> {
+        Some(&self.bytes[Self::unpack(*batch.first()?).start..=self.span(*batch.last()?).end])
     }
 
     fn pack(&self, ids: &[LineId], piece: &mut Piece) {

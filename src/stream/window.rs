@@ -67,7 +67,7 @@ impl Window {
             self.bounds.push(Bound { text: start, ..Bound::default() });
             let (offset, text) = (start, self.reader.text());
             for end in self.reader.framing.ends(&text[offset..]).take(Self::RECORDS) {
-                let tail_len = encode(&text[start..offset + end], &mut self.keys);
+                let tail_len = encode.encode(&text[start..offset + end], &mut self.keys);
                 start = offset + end + 1;
                 self.bounds.push(Bound { text: start, key: self.keys.len(), tail_len });
                 if self.keys.len() > Self::KEY_BYTES {

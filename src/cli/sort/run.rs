@@ -11,7 +11,7 @@ use crate::cli::progress::Bar;
 use crate::engine::parallel::Threads;
 use crate::engine::{Encode, Engine};
 use crate::records::fields::LineOrder;
-use crate::records::{Framing, MarkWatch, QuoteWatch, Saver, Sources};
+use crate::records::{Framing, MarkWatch, QuoteWatch, RecordOrder, Saver, Sources};
 use crate::stream::{Budget, Disorder, Job};
 use crate::system::{self, Output, Result, Shared, Stage};
 
@@ -22,22 +22,15 @@ pub fn run(config: &Validated) -> anyhow::Result<Option<Disorder>> {
         .raw(config.raw)
         .with_comments(config.comments.as_deref().map(str::as_bytes));
     let opened = config.table.as_ref().map(|table| table.open(&mut sources, &config.comparison));
-    let (table, mut rows) = opened.transpose()?.flatten().unzip();
+    let (table, rows) = opened.transpose()?.flatten().unzip();
     let named = config.output.as_deref().filter(|_| !config.raw);
     let saver = Saver::new(named, table.as_ref(), Threads(config.resources.threads));
 
-    let mut order = LineOrder::new(&config.comparison);
-    let watch = &QuoteWatch::new(&config.comparison, warn).filter(|_| !config.raw);
-    let marks = &MarkWatch::new(&config.comparison, warn);
-    Ok(execute(config, sources, saver, move |line: &[u8], key: &mut Vec<u8>| {
-        if let Some(rows) = &mut rows {
-            rows.encode(line, key);
-            return 0;
-        }
-        watch.iter().for_each(|watch| watch.see(line));
-        marks.iter().for_each(|marks| marks.see(line));
-        order.encode(line, key)
-    })?)
+    let quotes = QuoteWatch::new(&config.comparison, warn).filter(|_| !config.raw);
+    let marks = MarkWatch::new(&config.comparison, warn);
+    let lines = LineOrder::new(&config.comparison);
+    let order = RecordOrder { rows, lines, quotes: quotes.as_ref(), marks: marks.as_ref() };
+    Ok(execute(config, sources, saver, order)?)
 }
 
 fn execute(

@@ -1,6 +1,7 @@
 //! The codes that an order gives to ASCII characters.
 
 /// What each ASCII character becomes in a key. Digits stay as they are, behind their count.
+#[derive(Clone)]
 pub(crate) struct Alphabet {
     pub codes: [u8; 128],
     /// Each code, XOR the one 16 places before it: the form in which AVX2 can look codes up.
@@ -49,6 +50,18 @@ impl Alphabet {
             number,
             dot_before_number: dot,
             dot_between_numbers: dot,
+        }
+    }
+
+    /// The same, but for the code of one character, which is no digit and no dot.
+    pub fn with_code(&self, character: u8, code: u8) -> Self {
+        let mut codes = self.codes;
+        codes[usize::from(character)] = code;
+        Self {
+            codes,
+            #[cfg(target_arch = "x86_64")]
+            row_changes: row_changes(codes),
+            ..*self
         }
     }
 

@@ -20,12 +20,27 @@ const STEP: usize = 20;
 /// Gives the spelling of `text` to `read`.
 #[inline]
 pub(super) fn with_spelling(text: &[u8], case_sensitive: bool, read: impl FnOnce(&[u8])) {
-    let table = if case_sensitive { Table::Spelling } else { Table::CaselessSpelling };
+    let table = spelling_table(case_sensitive);
     let mut room = [0; SHORT];
     match spell(text, table, &mut room) {
         Some(len) => read(&room[..len]),
         None => read(&spell_any(text, table)),
     }
+}
+
+/// The spelling of `text`, in `room`, unless its marks may be out of order.
+pub(super) fn spell_lines<'a>(
+    text: &[u8],
+    case_sensitive: bool,
+    room: &'a mut Vec<u8>,
+) -> Option<&'a [u8]> {
+    room.resize(room.len().max(MAX_GROWTH * text.len() + STEP), 0);
+    spell(text, spelling_table(case_sensitive), room).map(|len| &room[..len])
+}
+
+#[inline]
+fn spelling_table(case_sensitive: bool) -> Table {
+    if case_sensitive { Table::Spelling } else { Table::CaselessSpelling }
 }
 
 /// The spelling of a long text, or of one whose marks are out of order.

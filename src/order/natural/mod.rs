@@ -2,6 +2,7 @@
 
 mod compare;
 mod fold;
+mod lines;
 mod locale;
 mod numerals;
 mod ranks;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use compare::compare;
 pub(crate) use fold::without_case;
+pub(crate) use lines::LinesEncoder;
 use locale::Locale;
 pub use locale::LocaleError;
 pub(super) use locale::parse_tag;
@@ -118,12 +120,17 @@ impl Natural {
     /// Plain ASCII, the commonest case by far, takes no call before the vector code.
     #[inline(always)]
     pub(super) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
-        if self.signed | self.decimal | self.dirs_first | self.numerals | self.locale.is_some() {
+        if self.has_more_than_case() {
             self.encode_path(text, key);
         } else if !ascii::try_encode(self.alphabet(), text, key) {
             self.encode_non_ascii(text, key);
         }
         key.push(END);
+    }
+
+    #[inline(always)]
+    fn has_more_than_case(&self) -> bool {
+        self.signed | self.decimal | self.dirs_first | self.numerals | self.locale.is_some()
     }
 
     fn alphabet(&self) -> &'static Alphabet {

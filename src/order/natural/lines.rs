@@ -1,0 +1,41 @@
+//! The keys of many lines in one pass, in which every vector is full however short the lines are.
+
+use super::Natural;
+use super::fold;
+use crate::order::END;
+use crate::order::ascii::{self, Alphabet};
+
+/// A terminator is a control character. So it ends a number, a dot and a run of marks, as the end
+/// of a text does, and only its code has to change.
+#[derive(Clone)]
+pub(crate) struct LinesEncoder {
+    alphabet: Alphabet,
+    case_sensitive: bool,
+    spelled: Vec<u8>,
+}
+
+impl LinesEncoder {
+    /// Longer text has long lines, which gain nothing, and would take much room to spell.
+    const LONGEST: usize = 1 << 14;
+
+    /// `None` if a switch makes the order read more than characters and whole numbers.
+    pub fn new(order: &Natural, terminator: u8) -> Option<Self> {
+        debug_assert!(terminator.is_ascii_control());
+        (!order.has_more_than_case()).then(|| Self {
+            alphabet: order.alphabet().with_code(terminator, END),
+            case_sensitive: order.case_sensitive,
+            spelled: Vec::new(),
+        })
+    }
+
+    /// Appends the keys of lines that each have their terminator, or else refuses.
+    pub fn encode(&mut self, text: &[u8], keys: &mut Vec<u8>) -> bool {
+        if text.len() > Self::LONGEST {
+            return false;
+        }
+        ascii::try_encode(&self.alphabet, text, keys)
+            || fold::spell_lines(text, self.case_sensitive, &mut self.spelled)
+                .map(|spelled| ascii::encode(&self.alphabet, spelled, keys))
+                .is_some()
+    }
+}
