@@ -12,6 +12,7 @@
 use std::cell::Cell;
 
 use super::number::{encode_integer, leading_digits};
+use super::prefix::word_at;
 use super::{directed, split_while, with_buffer};
 
 const ZERO: u8 = 0x80;
@@ -95,19 +96,6 @@ impl Short {
         key.extend_from_slice(&bytes);
         key.truncate(end);
     }
-}
-
-/// Eight bytes from `at` on, the first one lowest, with zeros for those past the end.
-#[inline(always)]
-fn word_at(text: &[u8], at: usize) -> u64 {
-    let from = at.min(text.len().saturating_sub(8));
-    let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
-    let word = match (text[from..].first_chunk(), text.first_chunk(), text.last_chunk()) {
-        (Some(&whole), ..) => u64::from_le_bytes(whole),
-        (_, Some(first), Some(last)) => half(first) | half(last) << (8 * (text.len() - 4)),
-        _ => text.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
-    };
-    word.unbounded_shr(8 * (at - from) as u32)
 }
 
 /// The low halves of eight bytes, with that of the lowest byte on top.

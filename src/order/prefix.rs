@@ -10,12 +10,14 @@ pub(super) const TOPS: u64 = ONES * 0x80;
 #[inline(always)]
 pub(super) fn word_at(text: &[u8], at: usize) -> u64 {
     debug_assert!(at <= text.len());
-    let Some(last_word) = text.len().checked_sub(8) else {
-        return text[at..].iter().rfold(0, |word, &byte| word << 8 | u64::from(byte));
-    };
     // Near the end, read the last whole word and shift off what is before `at`. It takes no branch.
-    let from = at.min(last_word);
-    let word = text[from..].first_chunk().map_or(0, |&word| u64::from_le_bytes(word));
+    let from = at.min(text.len().saturating_sub(8));
+    let half = |bytes: &[u8; 4]| u64::from(u32::from_le_bytes(*bytes));
+    let word = match (text[from..].first_chunk(), text.first_chunk(), text.last_chunk()) {
+        (Some(&whole), ..) => u64::from_le_bytes(whole),
+        (_, Some(first), Some(last)) => half(first) | half(last) << (8 * (text.len() - 4)),
+        _ => text.iter().rfold(0, |word, &byte| word << 8 | u64::from(byte)),
+    };
     word.unbounded_shr(8 * (at - from) as u32)
 }
 

@@ -132,7 +132,7 @@ impl LineOrder {
 
 impl Encode for LineOrder {
     /// The line has lost its last terminator byte. Its tail is the last resort.
-    #[inline]
+    #[inline(always)]
     fn encode(&mut self, line: &[u8], key: &mut Vec<u8>) -> usize {
         let text = self.line_end.content(line);
         if let Some(order) = &self.plain {

@@ -35,12 +35,16 @@ impl Framing {
         }
     }
 
-    /// How many lines a record has, if it is given without its terminator.
-    #[inline]
-    pub fn lines_in(self, record: &[u8]) -> u64 {
+    /// How many lines end in `text`. A table's record may have several.
+    pub fn count_lines(self, text: &[u8]) -> u64 {
+        memchr_iter(self.line_end().byte(), text).count() as u64
+    }
+
+    /// The same for the records of the first `blocks` of `text`, which may have been counted already.
+    pub fn count_block_lines(self, text: &[u8], blocks: &[Block]) -> u64 {
         match self {
-            Self::Lines(_) => 1,
-            Self::Csv(_) => 1 + memchr_iter(b'\n', record).count() as u64,
+            Self::Lines(_) => blocks.iter().map(|block| block.count as u64).sum(),
+            Self::Csv(_) => self.count_lines(&text[..blocks.last().map_or(0, |last| last.end)]),
         }
     }
 

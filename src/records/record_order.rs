@@ -16,7 +16,7 @@ pub(crate) struct RecordOrder<'a> {
 }
 
 impl Encode for RecordOrder<'_> {
-    #[inline]
+    #[inline(always)]
     fn encode(&mut self, record: &[u8], key: &mut Vec<u8>) -> usize {
         if let Some(rows) = &mut self.rows {
             rows.encode(record, key);

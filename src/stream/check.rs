@@ -1,9 +1,23 @@
 //! Finding the first record that is below the one before it.
+//!
+//! Each stretch of the input starts with the last block of the one before. So every two neighbours
+//! meet in some stretch, and the stretches can be checked side by side.
+
+use std::iter;
+use std::ops::Range;
 
 use super::reader::Reader;
 use super::whole_key::WholeKey;
-use crate::engine::Encode;
+use crate::engine::parallel::{self, Threads};
+use crate::engine::{Encode, Engine};
+use crate::records::Framing;
 use crate::system::{Progress, Result};
+
+/// The window grows to this size, at which it is worth starting threads for.
+const WINDOW: usize = 2 << 20;
+const STRETCH_BLOCKS: usize = 32;
+/// One thread reads, so more would only wait for it.
+const MOST_THREADS: usize = 4;
 
 /// The first record that is out of order.
 #[derive(Debug, PartialEq)]
@@ -16,33 +30,62 @@ pub(crate) struct Disorder {
 /// With `unique`, a record that equals the one before it is out of order too.
 pub(super) fn first_disorder(
     mut reader: Reader,
-    mut encode: impl Encode,
-    unique: bool,
+    encode: &impl Encode,
+    Engine { threads, unique, .. }: Engine,
     progress: &dyn Progress,
 ) -> Result<Option<Disorder>> {
-    let (mut key, mut previous_key) = (&mut Vec::new(), &mut Vec::new());
-    // The last record of a window is the first of the next, so that it never has to be copied.
-    let (mut number, mut last_start) = (1, 0);
-    while let read @ 1.. = reader.slide(last_start)? {
+    let framing = reader.framing;
+    let (mut lines_before, mut passed) = (0, 0);
+    while let read @ 1.. = reader.slide(passed)? {
         progress.advance(read);
         let text = reader.text();
-        let (mut start, mut previous_tail) = (0, None);
-        last_start = 0;
-        for end in reader.framing.ends(text) {
-            let record = &text[start..end];
-            key.clear();
-            let tail = &record[..encode.encode(record, key)];
-            if let Some(previous_tail) = previous_tail.replace(tail) {
-                number += reader.framing.lines_in(&text[last_start..start - 1]);
-                let previous = WholeKey { key: previous_key, tail: previous_tail };
-                let order = WholeKey { key, tail }.cmp(previous);
-                if order.is_lt() || unique && order.is_eq() {
-                    let line = reader.framing.line_end().content(record).to_vec();
-                    return Ok(Some(Disorder { number, line }));
-                }
-            }
-            (key, previous_key, last_start, start) = (previous_key, key, start, end + 1);
+        let blocks = framing.cut(text, Threads::ONE);
+        let bounds: Vec<_> = iter::once(0).chain(blocks.iter().map(|block| block.end)).collect();
+        let stretches = (0..blocks.len()).step_by(STRETCH_BLOCKS).map(|first| {
+            bounds[first.saturating_sub(1)]..bounds[blocks.len().min(first + STRETCH_BLOCKS)]
+        });
+        let threads = if stretches.len() > 1 { threads.count().min(MOST_THREADS) } else { 1 };
+        let found = parallel::map_with(
+            threads,
+            stretches,
+            || encode.clone(),
+            |encode, stretch| find_in(text, stretch, framing, encode, unique),
+        );
+        if let Some(record) = found.into_iter().flatten().next() {
+            let number = lines_before + framing.count_lines(&text[..record.start]) + 1;
+            let line = framing.line_end().content(&text[record]).to_vec();
+            return Ok(Some(Disorder { number, line }));
         }
+        let last = blocks.len().saturating_sub(1);
+        passed = bounds[last];
+        lines_before += framing.count_block_lines(text, &blocks[..last]);
+        reader.widen(WINDOW.min(2 * read))?;
     }
     Ok(None)
+}
+
+/// Where the first record of `stretch` is that is out of order, without its terminator.
+fn find_in(
+    text: &[u8],
+    stretch: Range<usize>,
+    framing: Framing,
+    encode: &mut impl Encode,
+    unique: bool,
+) -> Option<Range<usize>> {
+    let (mut key, mut previous_key) = (&mut Vec::new(), &mut Vec::new());
+    let (mut start, mut previous_tail) = (stretch.start, None);
+    for end in framing.ends(&text[stretch.clone()]).map(|end| stretch.start + end) {
+        let record = &text[start..end];
+        key.clear();
+        let tail = &record[..encode.encode(record, key)];
+        if let Some(previous_tail) = previous_tail.replace(tail) {
+            let order =
+                WholeKey { key, tail }.cmp(WholeKey { key: previous_key, tail: previous_tail });
+            if order.is_lt() || unique && order.is_eq() {
+                return Some(start..end);
+            }
+        }
+        (key, previous_key, start) = (previous_key, key, end + 1);
+    }
+    None
 }

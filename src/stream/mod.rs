@@ -103,8 +103,7 @@ impl<F: Encode> Job<'_, F> {
     pub fn check(&self, mut sources: Sources) -> Result<Option<Disorder>> {
         self.progress.start(Stage::Reading, sources.total_bytes());
         let Some(reader) = self.open_readers(&mut sources, 1)?.pop() else { return Ok(None) };
-        let found =
-            check::first_disorder(reader, self.encode.clone(), self.engine.unique, self.progress)?;
+        let found = check::first_disorder(reader, &self.encode, self.engine, self.progress)?;
         let header = sources.header_lines() as u64;
         Ok(found.map(|found| Disorder { number: header + found.number, ..found }))
     }

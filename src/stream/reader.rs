@@ -32,6 +32,11 @@ impl Reader {
         &self.buffer[..self.filled]
     }
 
+    /// Lets the window hold `len` bytes, if it is smaller.
+    pub fn widen(&mut self, len: usize) -> Result<()> {
+        Ok(self.buffer.grow(len)?)
+    }
+
     /// Drops the first `used` bytes and reads more, and tells how many there were.
     pub fn slide(&mut self, used: usize) -> Result<usize> {
         if used > 0 {

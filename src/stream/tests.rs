@@ -118,3 +118,24 @@ proptest! {
         prop_assert_eq!(found, expected);
     }
 }
+
+/// In bytes, the windows end near 64, 192 and 448 KiB, and the last is cut into stretches.
+#[test]
+fn a_disorder_is_found_where_blocks_stretches_and_windows_meet() {
+    const PER_BLOCK: usize = Framing::BLOCK / 512;
+    let letter = |index: usize| char::from(b'a' + (index % 26) as u8);
+    let line =
+        |index| format!("{}{}{:509}", letter(index / 26 / 26), letter(index / 26), letter(index));
+    let lines: Vec<_> = (0..120 * PER_BLOCK).map(line).collect();
+    let engine = Engine::default();
+    let check =
+        |lines| with_job(&[lines], engine, 1 << 20, |job, sources| job.check(sources).unwrap());
+    assert_eq!(check(lines.clone()), None);
+    for at in (PER_BLOCK..lines.len()).step_by(PER_BLOCK) {
+        let mut lines = lines.clone();
+        lines.swap(at - 1, at);
+        lines.push("a".into());
+        let expected = Disorder { number: at as u64 + 1, line: lines[at].clone().into() };
+        assert_eq!(check(lines), Some(expected));
+    }
+}

@@ -220,6 +220,8 @@ fn an_unclosed_quote_is_named_and_nothing_is_replaced() {
         }
     }
     feed("-c --by a", "a,b\n1,\"x\ny\"\n3,\n2,\"x\ny\"\n").says(1, ":5: disorder");
+    let long = format!("a,b\n{}0,\n", "1,\"x\ny\"\n".repeat(100_000));
+    feed("-c --by a", long).says(1, ":200002: disorder");
 }
 
 #[test]

@@ -189,6 +189,20 @@ fn collation_is_that_of_strcoll() {
     rivals.compare((0..).zip(cases), |case| rivals.run(&rivals.link, &case.arguments, case));
 }
 
+#[test]
+#[ignore = "needs GNU sort and locales"]
+fn a_random_order_keeps_the_same_one_of_lines_that_differ_in_nuls() {
+    let rivals = Rivals::new();
+    let cases = LOCALES.map(|locale| Case {
+        arguments: vec!["-Ru".into()],
+        environment: vec![("LC_ALL", locale)],
+        inputs: [Vec::new(), Vec::new(), b"a\0\na\na\0\0\n\0a\n\0\n\n".into()],
+        presort: None,
+        is_random: true,
+    });
+    rivals.compare((0..).zip(cases), |case| rivals.run(&rivals.link, &case.arguments, case));
+}
+
 /// `comm` and `join` check the order of what they are given, and fail if it is not theirs.
 #[test]
 #[ignore = "needs GNU sort and locales"]
