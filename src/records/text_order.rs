@@ -56,7 +56,7 @@ impl LocalRules {
             Order::General => local(Conventions::general),
             Order::Month => local(Conventions::month),
             Order::Version => Rule::Plain,
-            Order::Random(_) if self.collates() => Rule::Shuffled,
+            Order::Random(_) if self.locale.names_collation => Rule::Shuffled,
             _ => self.collation.clone().map_or(Rule::Plain, Rule::Collated),
         }
     }

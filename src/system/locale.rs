@@ -12,6 +12,8 @@ pub(crate) struct Locale {
     pub printable: [bool; 256],
     /// Whether text has an order other than that of its bytes.
     pub collates: bool,
+    /// Whether that order comes from a locale other than C, as that of C.UTF-8 does.
+    pub names_collation: bool,
 }
 
 impl Default for Locale {
@@ -23,6 +25,7 @@ impl Default for Locale {
             alphanumeric: table(|byte| byte.is_ascii_alphanumeric()),
             printable: table(|byte| matches!(byte, b' '..=b'~')),
             collates: false,
+            names_collation: false,
         }
     }
 }
@@ -38,6 +41,7 @@ pub(crate) use library::{adopt, collate, columns, transform};
 mod library {
     use std::cmp::Ordering;
     use std::ffi::{CStr, c_char, c_int};
+    use std::ptr;
 
     use super::{Conventions, Locale, array, table};
 
@@ -75,6 +79,8 @@ mod library {
         blanks[usize::from(b'\n')] = true;
         // A mark of several bytes counts as none.
         let mark = |name| <[u8; 1]>::try_from(item(name)).ok().map(|[byte]| byte);
+        // SAFETY: with no name the call only reports one, as a string that lasts until the next call.
+        let collation = unsafe { CStr::from_ptr(libc::setlocale(libc::LC_COLLATE, ptr::null())) };
         let sample = c"a-B\xC3\xA9";
         let mut key = Vec::new();
         transform(sample, &mut key);
@@ -89,6 +95,7 @@ mod library {
             alphanumeric: class(libc::isalnum),
             printable: class(libc::isprint),
             collates: key != sample.to_bytes(),
+            names_collation: ![c"C", c"POSIX"].contains(&collation),
         }
     }
 
