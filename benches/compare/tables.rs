@@ -40,7 +40,9 @@ fn check(file: &str, ours: &str) -> Result<()> {
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let file = bench.save(table())?;
+    // qsv tells the format by the name.
+    let file = bench.path("table.csv");
+    fs::rename(bench.save(table())?, &file)?;
     let ours = Bench::ours("--by sample", &file);
     check(&file, &ours)?;
 

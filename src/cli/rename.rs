@@ -8,14 +8,13 @@ use std::path::PathBuf;
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::builder::RangedU64ValueParser;
 use clap::{Arg, Args, Command, CommandFactory, Parser, ValueHint};
-use globset::{Glob, GlobBuilder, GlobSet};
 
 use super::rename_report as report;
 use super::{NEGATIVE, tell, warn};
 use crate::rename::count::Style;
 use crate::rename::journal::{self, Strictness};
 use crate::rename::numbered::{Change, Plan};
-use crate::rename::{self, Access, Folder, Kind, Node, Reach, path};
+use crate::rename::{self, Access, Folder, Kind, Node, Reach};
 use crate::system::{Output, Quoted, counted};
 
 const PAD: &str = "--pad";
@@ -178,7 +177,7 @@ struct Target {
 
     /// Only the names that fit, as in '*.{mkv,srt}'; a glob with a / is for paths in DIR
     #[arg(long = "match", value_name = "GLOB", value_parser = parse_glob)]
-    globs: Vec<Glob>,
+    globs: Vec<String>,
 
     /// Rename the files; without this, the new names are only shown
     #[arg(long)]
@@ -190,19 +189,22 @@ struct Target {
 }
 
 /// Makes a glob for whole paths.
-fn parse_glob(glob: &str) -> Result<Glob, String> {
-    let anywhere = if glob.contains('/') { "" } else { "**/" };
-    let glob = format!("{anywhere}{}", glob.strip_prefix("./").unwrap_or(glob));
-    GlobBuilder::new(&glob)
-        .literal_separator(true)
-        .build()
-        .map_err(|error| error.kind().to_string())
+fn parse_glob(glob: &str) -> Result<String, fast_glob::Error> {
+    fast_glob::validate(glob)?;
+    Ok(match glob.strip_prefix("./").unwrap_or(glob) {
+        name if !glob.contains('/') => format!("**/{name}"),
+        // Unescaped, it would negate the glob.
+        path if path.starts_with('!') => format!("\\{path}"),
+        path => path.to_owned(),
+    })
 }
 
 impl Target {
     fn change(self, change: Change) -> Result<u8> {
-        let globs = GlobSet::new(&self.globs)?;
-        let is_chosen = |node: &Node| globs.is_empty() || globs.is_match(path::native(&node.path));
+        let globs = &self.globs;
+        let is_chosen = |node: &Node| {
+            globs.is_empty() || globs.iter().any(|glob| fast_glob::glob_match(glob, &node.path))
+        };
 
         let folder =
             Folder::open(&self.dir, if self.apply { Access::Write } else { Access::Read })?;

@@ -100,6 +100,10 @@ fn a_glob_limits_the_names() {
     assert_eq!(planned("--match a/*.{png,jpg}"), "a/03.png");
     assert_eq!(planned("--match ./*.png --match *.txt"), "002.png 010.png");
 
+    let sandbox = folder("!a/1.png !a/10.png b/2.png b/20.png");
+    let printed = sandbox.run("--pad t --recursive --match !a/*").ok();
+    assert!(printed.contains_str("!a/01.png") && !printed.contains_str("b/"), "{printed}");
+
     let sandbox = folder("ep2.mkv ep2.en.srt ep10.mkv all.M3U");
     sandbox
         .run("--pad t --match *.mkv")
