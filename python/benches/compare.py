@@ -66,9 +66,12 @@ def frames(names: list[str]) -> Iterator[Row]:
 
     frame, column = pl.DataFrame({"id": names}), pl.col("id")
     padded = column.str.replace_all(r"(\d+)", "0" * 10 + "$1").str.replace_all(r"0*(\d{10})", "$1")
-    ours = seconds(lambda: frame.sort(digitsort.keys(column)))
-    yield "Polars `sort`", ours, "a regex that pads numbers", seconds(lambda: frame.sort(padded), 1)
-    yield "Polars `sort`", ours, "its plain sort", seconds(lambda: frame.sort(column))
+    by_keys = seconds(lambda: frame.sort(digitsort.keys(column)))
+    by_ranks = seconds(lambda: frame.sort(digitsort.ranks(column)))
+    by_regex, plain = seconds(lambda: frame.sort(padded), 1), seconds(lambda: frame.sort(column))
+    for work, ours in ("Polars, by `keys`", by_keys), ("Polars, by `ranks`", by_ranks):
+        yield work, ours, "a regex that pads numbers", by_regex
+        yield work, ours, "its plain sort", plain
 
 
 def sql(names: list[str]) -> Iterator[Row]:

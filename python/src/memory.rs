@@ -12,7 +12,23 @@ pub fn exhausted(_cause: impl std::error::Error) -> PyErr {
 pub fn reserved<T>(capacity: usize) -> PyResult<Vec<T>> {
     let mut items = Vec::new();
     items.try_reserve_exact(capacity).map_err(exhausted)?;
+    #[cfg(target_os = "linux")]
+    ask_for_huge_pages(items.spare_capacity_mut());
     Ok(items)
+}
+
+/// On small pages, the faults of these vectors take about a sixth of a large sort's time.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn ask_for_huge_pages<T>(items: &mut [T]) {
+    const HUGE_PAGE: usize = 2 << 20;
+    let range = items.as_mut_ptr_range();
+    let start = range.start.map_addr(|start| start.next_multiple_of(HUGE_PAGE));
+    let pages = range.end.addr().saturating_sub(start.addr()) / HUGE_PAGE;
+    if pages > 0 {
+        // SAFETY: the pages are inside `items`, and this advice changes no content.
+        unsafe { libc::madvise(start.cast(), pages * HUGE_PAGE, libc::MADV_HUGEPAGE) };
+    }
 }
 
 #[inline]
