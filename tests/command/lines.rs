@@ -107,6 +107,18 @@ fn equal_lines_and_long_shared_starts_are_sorted() {
     }
 }
 
+/// Lines near a CR are encoded one by one, and the others many at a time.
+#[test]
+fn ties_are_broken_alike_with_a_few_crlf_among_the_line_ends() {
+    const COUNT: usize = 200_000;
+    let line = |rank: usize| {
+        let end = if rank.is_multiple_of(997) { "\r\n" } else { "\n" };
+        format!("{}{}{end}", ["AB", "Ab", "aB", "ab"][rank % 4], rank / 4)
+    };
+    let sorted: String = (0..COUNT).map(line).collect();
+    assert!(feed("", scattered(COUNT).map(line).collect::<String>()).ok() == sorted);
+}
+
 #[test]
 fn a_command_word_is_a_file_anywhere_but_first() {
     let sandbox = Sandbox::new();
