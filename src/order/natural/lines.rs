@@ -1,7 +1,7 @@
 //! The keys of many lines in one pass, in which every vector is full however short the lines are.
 
 use super::Natural;
-use super::fold;
+use super::fold::BulkSpeller;
 use crate::order::END;
 use crate::order::ascii::{self, Alphabet};
 
@@ -11,30 +11,29 @@ use crate::order::ascii::{self, Alphabet};
 pub(crate) struct LinesEncoder {
     alphabet: Alphabet,
     case_sensitive: bool,
-    spelled: Vec<u8>,
+    speller: BulkSpeller,
 }
 
 impl LinesEncoder {
-    /// Longer text has long lines, which gain nothing, and would take much room to spell.
-    const LONGEST: usize = 1 << 14;
-
     /// `None` if a switch makes the order read more than characters and whole numbers.
     pub fn new(order: &Natural, terminator: u8) -> Option<Self> {
         debug_assert!(terminator.is_ascii_control());
         (!order.has_more_than_case()).then(|| Self {
             alphabet: order.alphabet().with_code(terminator, END),
             case_sensitive: order.case_sensitive,
-            spelled: Vec::new(),
+            speller: BulkSpeller::default(),
         })
     }
 
     /// Appends the keys of lines that each have their terminator, or else refuses.
     pub fn encode(&mut self, text: &[u8], keys: &mut Vec<u8>) -> bool {
-        if text.len() > Self::LONGEST {
+        if text.len() > BulkSpeller::LONGEST {
             return false;
         }
         ascii::try_encode(&self.alphabet, text, keys)
-            || fold::spell_lines(text, self.case_sensitive, &mut self.spelled)
+            || self
+                .speller
+                .spell(text, self.case_sensitive)
                 .map(|spelled| ascii::encode(&self.alphabet, spelled, keys))
                 .is_some()
     }

@@ -49,6 +49,26 @@ impl Table {
         })
     }
 
+    /// For each first byte of UTF-8, a bit for each second byte, by its low six bits: whether a
+    /// character that starts so may be other than plain. ASCII counts as plain.
+    pub const fn changing_starts(self) -> [u64; 256] {
+        let blocks = &BLOCKS[self as usize];
+        // Most blocks have the leaf of the ideographs. To skip them keeps the compiler quick.
+        let all_plain = u16::from_le_bytes(blocks[0x4E00 / LEAF]) as usize;
+        let (mut starts, mut code) = ([0; 256], 0x80);
+        while code < END {
+            let leaf = u16::from_le_bytes(blocks[code / LEAF]) as usize;
+            let is_plain = Entry(u32::from_le_bytes(LEAVES[leaf][code % LEAF])).is_plain();
+            if !is_plain && let Some(character) = char::from_u32(code as u32) {
+                let mut bytes = [0; 4];
+                character.encode_utf8(&mut bytes);
+                starts[bytes[0] as usize] |= 1 << (bytes[1] % 64);
+            }
+            code += if leaf == all_plain { LEAF } else { 1 };
+        }
+        starts
+    }
+
     /// Appends what `character` becomes. A Korean syllable stays as it is.
     #[inline(always)]
     pub fn append(self, character: char, output: &mut Vec<u8>) {
@@ -78,12 +98,12 @@ impl Entry {
 
     /// Whether the character stays as it is, whatever stands before it.
     #[inline(always)]
-    pub fn is_plain(self) -> bool {
+    pub const fn is_plain(self) -> bool {
         !self.has(0xF << 16 | Self::SPECIAL)
     }
 
     #[inline(always)]
-    pub fn has(self, flag: u32) -> bool {
+    pub const fn has(self, flag: u32) -> bool {
         self.0 & flag != 0
     }
 

@@ -4,7 +4,11 @@
 //! those of its characters, less the accents that are shed, as long as its marks are in canonical
 //! order. They nearly always are, and other text is decomposed first.
 
+mod bulk;
+
 use std::mem;
+
+pub(super) use bulk::BulkSpeller;
 
 use super::ranks::{ACCENT, INVALID};
 use super::unicode::{self, Entry, SYLLABLES, Table};
@@ -26,16 +30,6 @@ pub(super) fn with_spelling(text: &[u8], case_sensitive: bool, read: impl FnOnce
         Some(len) => read(&room[..len]),
         None => read(&spell_any(text, table)),
     }
-}
-
-/// The spelling of `text`, in `room`, unless its marks may be out of order.
-pub(super) fn spell_lines<'a>(
-    text: &[u8],
-    case_sensitive: bool,
-    room: &'a mut Vec<u8>,
-) -> Option<&'a [u8]> {
-    room.resize(room.len().max(MAX_GROWTH * text.len() + STEP), 0);
-    spell(text, spelling_table(case_sensitive), room).map(|len| &room[..len])
 }
 
 #[inline]
