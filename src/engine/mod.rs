@@ -25,6 +25,8 @@ mod splitters;
 pub(crate) mod tests;
 mod ties;
 mod trie;
+#[cfg(target_arch = "x86_64")]
+mod vector_sort;
 mod word_sort;
 
 use bucket::BucketSorter;

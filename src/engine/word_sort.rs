@@ -11,6 +11,8 @@ use crate::order::prefix::common_prefix;
 #[derive(Default)]
 pub(super) struct WordSorter {
     slots: Vec<u64>,
+    #[cfg(target_arch = "x86_64")]
+    spare: Vec<u64>,
     layout: Layout,
     /// Slots still to sort, and how many bytes their keys share. A list, so that no key is long
     /// enough to overflow the stack.
@@ -59,6 +61,22 @@ impl Layout {
             *slot = self.slot(index, keys.key(index), depth);
             (in_any | *slot, in_all & *slot)
         })
+    }
+
+    #[inline]
+    fn is_tied(self, a: u64, b: u64) -> bool {
+        self.word(a ^ b) == 0
+    }
+
+    /// Slots all differ, by their indices. To compare only their words costs a little, but pays
+    /// where words repeat, as folder names do: all that equal a pivot are then done at once.
+    fn sort(self, slots: &mut [u64]) {
+        let has_repeat = |&[a, b, c]: &[u64; 3]| self.is_tied(a, b) | self.is_tied(a, c);
+        if slots.len() > 32 && slots[..12].array_windows().any(has_repeat) {
+            slots.sort_unstable_by_key(|&slot| self.word(slot));
+        } else {
+            slots.sort_unstable();
+        }
     }
 
     /// Whether the key may go on after the bytes in `slot`.
@@ -124,15 +142,14 @@ impl WordSorter {
             depth = skip_shared(slots.iter().map(|&slot| key(slot).bytes()), depth + layout.width);
         }
 
-        let is_tied = |a: u64, b: u64| layout.word(a ^ b) == 0;
-        // Slots all differ, by their indices. To compare only their words costs a little, but pays
-        // where words repeat, as folder names do: all that equal a pivot are then done at once.
-        let has_repeat = |&[a, b, c]: &[u64; 3]| is_tied(a, b) | is_tied(a, c);
-        if slots.len() > 32 && slots[..12].array_windows().any(has_repeat) {
-            slots.sort_unstable_by_key(|&slot| layout.word(slot));
-        } else {
-            slots.sort_unstable();
+        #[cfg(target_arch = "x86_64")]
+        if !super::vector_sort::try_sort(slots, &mut self.spare) {
+            layout.sort(slots);
         }
+        #[cfg(not(target_arch = "x86_64"))]
+        layout.sort(slots);
+
+        let is_tied = |a, b| layout.is_tied(a, b);
         let mut at = 0;
         while let Some(untied) = slots[at..].array_windows().position(|&[a, b]| is_tied(a, b)) {
             let (start, first) = (at + untied, slots[at + untied]);

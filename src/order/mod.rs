@@ -11,6 +11,8 @@ pub(crate) mod bytes;
 mod conventions;
 mod debian;
 mod exact;
+#[cfg(target_arch = "x86_64")]
+pub(crate) mod features;
 mod first_number;
 mod general;
 mod ip;

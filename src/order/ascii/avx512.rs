@@ -7,8 +7,8 @@ use std::arch::x86_64::*;
 use bytemuck::cast;
 
 use super::alphabet::Alphabet;
-use super::features::Features;
 use super::window::{Classes, Kernel, Plan, Refusal, Room, Step, WIDTH};
+use crate::order::features::Features;
 
 /// Proof that the processor has the instructions.
 #[derive(Clone, Copy, Debug)]

@@ -8,8 +8,6 @@ mod avx2;
 mod avx512;
 #[cfg(any(test, fuzzing))]
 mod check;
-#[cfg(target_arch = "x86_64")]
-mod features;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
 mod neon;
 mod portable;

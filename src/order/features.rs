@@ -8,7 +8,7 @@ const ABSENT: u8 = 1;
 const PRESENT: u8 = 2;
 
 /// It takes no lock, which a child process could inherit held. Threads that race store one answer.
-pub(super) struct Features {
+pub(crate) struct Features {
     answer: AtomicU8,
     detect: fn() -> bool,
 }
