@@ -139,11 +139,14 @@ impl Encode for LineKey {
         ends: &mut Vec<usize>,
     ) -> bool {
         let may_have_crlf = self.line_end == LineEnd::Newline && memchr(b'\r', text).is_some();
-        if may_have_crlf || !self.joined.as_mut().is_some_and(|joined| joined.encode(text, keys)) {
+        let Some(joined) = self.joined.as_mut().filter(|_| !may_have_crlf) else { return false };
+        if !joined.encode(text, keys) {
             return false;
         }
-        ends::find_first(keys, |block| ends::mask(0, block), count, 1, ends);
-        // A number of hundreds of digits can have a zero in its count, which looks like an end.
+        let (end_code, known) = (joined.end_code, ends.len());
+        ends::find_first(keys, |block| ends::mask(end_code, block), count, 1, ends);
+        joined.finish(keys, &ends[known..]);
+        // The count of a number of hundreds of digits can look like an end, and so can a bad byte.
         ends.last() == Some(&keys.len())
     }
 }
@@ -173,8 +176,11 @@ mod tests {
     #[test]
     fn ordinary_lines_are_encoded_in_one_pass() {
         let lines = ["img10.png", "", "007", ".Ēdoles 2", "第3章."].map(Vec::from);
-        let [joined, apart] = both_ways(&lines, &Comparison::default());
-        assert_eq!(joined, apart);
+        for order in [Natural::new(), Natural::new().decimal(true)] {
+            let comparison = Comparison { text_order: order.into(), ..Comparison::default() };
+            let [joined, apart] = both_ways(&lines, &comparison);
+            assert_eq!(joined, apart);
+        }
     }
 
     proptest! {
@@ -183,14 +189,14 @@ mod tests {
         #[test]
         fn one_pass_gives_each_line_its_own_key(
             lines in vec(prop::string::bytes_regex(
-                "([aZ. /~0-9]{1,9}|[0-9]{60,70}|[1-9]{255,257}|[\r\n\0éЙ한٣\u{301}\u{323}]|(?-u:[\\xC3\\xA9])){0,3}"
+                "([aZ. /~+0-9-]{1,9}|[0-9]{60,70}|[1-9]{254,257}|[\r\n\0éЙ한٣\u{301}\u{323}]|(?-u:[\\xC3\\xA9\\xFE])){0,3}"
             ).unwrap(), 1..6),
-            case_sensitive: bool,
+            [case_sensitive, decimal, signed]: [bool; 3],
             line_end in prop::sample::select(&[LineEnd::Newline, LineEnd::Nul][..]),
         ) {
             let mut lines = lines;
             lines.iter_mut().for_each(|line| line.retain(|&byte| byte != line_end.byte()));
-            let text_order = Natural::new().case_sensitive(case_sensitive).into();
+            let text_order = Natural::new().case_sensitive(case_sensitive).decimal(decimal).signed(signed).into();
             let comparison = Comparison { text_order, line_end, ..Comparison::default() };
             let [joined, apart] = both_ways(&lines, &comparison);
             prop_assert!(joined.is_none() || joined == apart);

@@ -19,6 +19,7 @@ mod numbers;
 pub(crate) mod prefix;
 mod random;
 pub(crate) mod recognise;
+mod search;
 mod spelling;
 mod switches;
 mod table;

@@ -1,5 +1,6 @@
 //! Numbers of any length in keys: the digit count, then the digits.
 
+use super::prefix::{ONES, word_at};
 use super::{END, directed, split_while};
 
 /// Up to this many digits, the count fits in a number's first code.
@@ -11,10 +12,9 @@ pub(super) const CODES: u8 = SHORT + 2;
 /// How many of eight bytes, from the lowest on, are digits.
 #[inline]
 pub(crate) fn leading_digits(word: u64) -> usize {
-    const BYTES: u64 = u64::MAX / 0xFF;
     // A carry out of a byte only spoils those after a byte that is no digit.
-    let values = word ^ (BYTES * 0x30);
-    let above_nine = (values | values.wrapping_add(BYTES * 0x76)) & (BYTES * 0x80);
+    let values = word ^ (ONES * 0x30);
+    let above_nine = (values | values.wrapping_add(ONES * 0x76)) & (ONES * 0x80);
     above_nine.trailing_zeros() as usize / 8
 }
 
@@ -29,6 +29,15 @@ pub(crate) fn split_digits(text: &[u8]) -> (&[u8], &[u8]) {
         }
     }
     text.split_at(len + split_while(&text[len..], u8::is_ascii_digit).0.len())
+}
+
+/// The place after the digits that start at `start`. It takes no branch for the usual lengths.
+#[inline(always)]
+pub(super) fn end_of_digits(text: &[u8], start: usize) -> usize {
+    match leading_digits(word_at(text, start)) {
+        8 => start + split_digits(&text[start..]).0.len(),
+        fewer => start + fewer,
+    }
 }
 
 /// The digits without leading zeros. Zero keeps one digit, even if it was written with none.
@@ -54,6 +63,23 @@ pub(super) fn encode_integer(base: u8, digits: &[u8], key: &mut Vec<u8>) {
     key.extend_from_slice(digits);
 }
 
+/// Encodes the digits that start at `start`, and returns the place after them. Up to seven are
+/// moved as one word, since a branch on their count would be mispredicted.
+#[inline(always)]
+pub(super) fn encode_integer_at(base: u8, text: &[u8], start: usize, key: &mut Vec<u8>) -> usize {
+    let word = word_at(text, start);
+    let len @ 1..8 = leading_digits(word) else {
+        let digits = split_digits(&text[start..]).0;
+        encode_integer(base, digits, key);
+        return start + digits.len();
+    };
+    let zeros = ((word ^ (ONES * 0x30)).trailing_zeros() as usize / 8).min(len - 1);
+    let (count, key_len) = (len - zeros, key.len());
+    key.extend((word >> (8 * zeros) << 8 | u64::from(base + count as u8)).to_le_bytes());
+    key.truncate(key_len + 1 + count);
+    start + len
+}
+
 /// A signed decimal fraction, as the digits that spell it.
 #[derive(Clone, Copy)]
 pub(super) struct Decimal<'a> {
@@ -62,16 +88,22 @@ pub(super) struct Decimal<'a> {
     pub fraction: &'a [u8],
 }
 
-impl Decimal<'_> {
+impl<'a> Decimal<'a> {
+    /// The fraction without trailing zeros.
+    #[inline]
+    pub fn significant_fraction(self) -> &'a [u8] {
+        &self.fraction[..self.fraction.iter().rposition(|&it| it != b'0').map_or(0, |at| at + 1)]
+    }
+
     pub fn encode(self, base: u8, key: &mut Vec<u8>) {
-        let places = self.fraction.iter().rposition(|&digit| digit != b'0').map_or(0, |at| at + 1);
-        let negative = self.negative && (places > 0 || significant(self.whole) != b"0");
+        let fraction = self.significant_fraction();
+        let negative = self.negative && (!fraction.is_empty() || significant(self.whole) != b"0");
         if negative {
             key.push(base);
         }
         directed(negative, key, |key| {
             encode_integer(base, self.whole, key);
-            key.extend_from_slice(&self.fraction[..places]);
+            key.extend_from_slice(fraction);
             key.push(END);
         });
     }

@@ -9,32 +9,51 @@ use crate::order::ascii::{self, Alphabet};
 /// of a text does, and only its code has to change.
 #[derive(Clone)]
 pub(crate) struct LinesEncoder {
+    order: Natural,
     alphabet: Alphabet,
-    case_sensitive: bool,
+    /// The last byte of each key, which is seldom anywhere else in one.
+    pub end_code: u8,
     speller: BulkSpeller,
 }
 
 impl LinesEncoder {
-    /// `None` if a switch makes the order read more than characters and whole numbers.
+    /// A real number ends in `END` too, so then this code, which no token starts with, ends the keys.
+    const SPARE_CODE: u8 = 0xFE;
+
+    /// `None` if a switch makes the order read more than characters and numbers.
     pub fn new(order: &Natural, terminator: u8) -> Option<Self> {
         debug_assert!(terminator.is_ascii_control());
-        (!order.has_more_than_case()).then(|| Self {
-            alphabet: order.alphabet().with_code(terminator, END),
-            case_sensitive: order.case_sensitive,
+        let end_code = if order.has_real_numbers() { Self::SPARE_CODE } else { END };
+        (!order.reads_words()).then(|| Self {
+            order: order.clone(),
+            alphabet: order.alphabet().with_code(terminator, end_code),
+            end_code,
             speller: BulkSpeller::default(),
         })
     }
 
     /// Appends the keys of lines that each have their terminator, or else refuses.
     pub fn encode(&mut self, text: &[u8], keys: &mut Vec<u8>) -> bool {
+        let Self { order, alphabet, speller, .. } = self;
         if text.len() > BulkSpeller::LONGEST {
             return false;
         }
-        ascii::try_encode(&self.alphabet, text, keys)
-            || self
-                .speller
-                .spell(text, self.case_sensitive)
-                .map(|spelled| ascii::encode(&self.alphabet, spelled, keys))
+        if order.has_real_numbers() {
+            let spelled =
+                if text.is_ascii() { Some(text) } else { speller.spell(text, order.case_sensitive) };
+            return spelled.map(|it| order.encode_real_numbers(alphabet, it, false, keys)).is_some();
+        }
+        ascii::try_encode(alphabet, text, keys)
+            || speller
+                .spell(text, order.case_sensitive)
+                .map(|spelled| ascii::encode(alphabet, spelled, keys))
                 .is_some()
+    }
+
+    /// Gives the keys their usual last byte, once their `ends` have been found.
+    pub fn finish(&self, keys: &mut [u8], ends: &[usize]) {
+        if self.end_code != END {
+            ends.iter().for_each(|&end| keys[end - 1] = END);
+        }
     }
 }

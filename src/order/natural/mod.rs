@@ -6,6 +6,7 @@ mod lines;
 mod locale;
 mod numerals;
 mod ranks;
+mod real_numbers;
 mod unicode;
 
 use std::sync::Arc;
@@ -18,7 +19,6 @@ pub use locale::LocaleError;
 pub(super) use locale::parse_tag;
 
 use super::ascii::{self, Alphabet};
-use super::number::{Decimal, split_digits};
 use super::{END, split_while};
 
 /// The natural order: numbers by value, letters without regard to case or accents.
@@ -135,7 +135,7 @@ impl Natural {
     /// Plain ASCII, the commonest case by far, takes no call before the vector code.
     #[inline(always)]
     pub(super) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
-        if self.has_more_than_case() {
+        if self.has_real_numbers() | self.reads_words() {
             self.encode_path(text, key);
         } else if !ascii::try_encode(self.alphabet(), text, key) {
             self.encode_non_ascii(text, key);
@@ -143,14 +143,10 @@ impl Natural {
         key.push(END);
     }
 
+    /// Whether a switch makes it look at more than single characters and numbers.
     #[inline(always)]
-    fn has_more_than_case(&self) -> bool {
-        self.signed
-            | self.decimal
-            | self.dirs_first
-            | self.numerals
-            | self.skip_articles
-            | self.locale.is_some()
+    fn reads_words(&self) -> bool {
+        self.dirs_first | self.numerals | self.skip_articles | self.locale.is_some()
     }
 
     fn alphabet(&self) -> &'static Alphabet {
@@ -179,7 +175,7 @@ impl Natural {
     }
 
     fn encode_name(&self, name: &[u8], key: &mut Vec<u8>) {
-        if self.numerals {
+        if self.numerals && numerals::may_be_in(name) {
             numerals::rewrite(name, |piece| self.encode_words(piece, key));
         } else {
             self.encode_words(name, key);
@@ -190,55 +186,30 @@ impl Natural {
         let Some(locale) = &self.locale else {
             return self.encode_tokens(text, false, key);
         };
-        locale.encode(text, self.case_sensitive, key, |gap, after_word, key| {
-            self.encode_tokens(gap, after_word, key);
+        if !self.case_sensitive && !self.has_real_numbers() && locale.try_encode_ascii(text, key) {
+            return;
+        }
+        locale.encode(text, self.case_sensitive, key, |gap, after_word, key| match gap {
+            [] => {}
+            &[byte @ (0..b'0' | b':'..0x80)] => key.push(self.alphabet().code(byte)),
+            _ => self.encode_tokens(gap, after_word, key),
         });
     }
 
     fn encode_tokens(&self, text: &[u8], after_word: bool, key: &mut Vec<u8>) {
-        let mut encode = |spelled: &[u8]| {
-            if self.signed || self.decimal {
-                self.encode_real_numbers(spelled, after_word, key);
-            } else {
-                ascii::encode(self.alphabet(), spelled, key);
+        if !self.has_real_numbers() {
+            if !ascii::try_encode(self.alphabet(), text, key) {
+                self.encode_non_ascii(text, key);
             }
-        };
+            return;
+        }
+        let mut encode =
+            |spelled: &[u8]| self.encode_real_numbers(self.alphabet(), spelled, after_word, key);
         if text.is_ascii() {
             encode(text);
         } else {
             fold::with_spelling(text, self.case_sensitive, encode);
         }
-    }
-
-    /// Encodes spelled text whose numbers may have signs or fractions.
-    fn encode_real_numbers(&self, mut text: &[u8], after_word: bool, key: &mut Vec<u8>) {
-        let alphabet = self.alphabet();
-        let mut after_number = false;
-        while let Some(at) = text.iter().position(u8::is_ascii_digit) {
-            let (mut before, rest) = text.split_at(at);
-            let mut negative = false;
-            if let [earlier @ .., sign @ (b'-' | b'+')] = before
-                && self.signed
-                && !ranks::ends_in_letter(earlier).unwrap_or(after_word || after_number)
-            {
-                (before, negative) = (earlier, *sign == b'-');
-            }
-            if let [earlier @ .., b'.'] = &text[..at] {
-                ascii::encode(alphabet, earlier, key);
-                key.push(alphabet.dot_before_digit(after_number && earlier.is_empty()));
-            } else {
-                ascii::encode(alphabet, before, key);
-            }
-
-            let (whole, rest) = split_digits(rest);
-            let (fraction, rest) = match rest {
-                [b'.', b'0'..=b'9', ..] if self.decimal => split_digits(&rest[1..]),
-                _ => (&[][..], rest),
-            };
-            Decimal { negative, whole, fraction }.encode(alphabet.number, key);
-            (text, after_number) = (rest, true);
-        }
-        ascii::encode(alphabet, text, key);
     }
 }
 

@@ -2,9 +2,31 @@
 
 use super::fold::{is_digit, is_letter};
 use super::unicode::decompose;
+use crate::order::search::find_in_ranges;
+use crate::order::split_while;
 
 /// A longer run with units is no number that anyone wrote, and would recurse too deeply.
 const MAX_RUN: usize = 40;
+
+/// Whether [`rewrite`] may find any, which is far quicker to tell.
+#[inline]
+pub(super) fn may_be_in(text: &[u8]) -> bool {
+    /// These start the characters from U+1000 on. No other is a numeral, or decomposes into one.
+    const LATE_LEADS: std::ops::RangeInclusive<u8> = 0xE1..=0xFF;
+    let mut searched = 0;
+    while let Some(at) = find_in_ranges(text, searched, [b'C'..=b'X', LATE_LEADS]) {
+        let (capitals, rest) = split_while(&text[at..], u8::is_ascii_uppercase);
+        let stands_alone = [text[..at].last(), rest.first()]
+            .iter()
+            .all(|side| !side.is_some_and(u8::is_ascii_alphanumeric));
+        let is_roman = |letter: &u8| b"IVXLCDM".contains(letter);
+        if capitals.is_empty() || stands_alone && capitals.iter().all(is_roman) {
+            return true;
+        }
+        searched = at + capitals.len();
+    }
+    false
+}
 
 /// Gives `text` to `encode` with its numerals as digits, in pieces: it is cut wherever those would
 /// join the digits beside them.
@@ -136,6 +158,41 @@ fn han_number(values: &[u64], if_empty: u64) -> Option<u64> {
         }
         Some(_) => {
             values.iter().try_fold(0, |sum: u64, &digit| sum.checked_mul(10)?.checked_add(digit))
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+    use crate::Natural;
+
+    fn assert_key_is_that_of_the_rewritten(text: &[u8]) {
+        let (order, mut key, mut expected) = (Natural::new().numerals(true), vec![], vec![]);
+        order.encode_name(text, &mut key);
+        rewrite(text, |piece| order.encode_words(piece, &mut expected));
+        assert_eq!(key, expected, "{text:x?}");
+    }
+
+    #[test]
+    fn no_character_hides_a_numeral_from_the_quick_test() {
+        for c in '\0'..'\u{1200}' {
+            for text in [format!("{c}"), format!("X{c}"), format!("{c}V 1"), format!("Í{c}")] {
+                assert_key_is_that_of_the_rewritten(text.as_bytes());
+            }
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded(2000))]
+
+        #[test]
+        fn text_is_passed_over_only_if_it_has_no_numeral(
+            text in prop::string::bytes_regex("([IVXCMABZ]{1,3}|[a1 _éя٣Ⅳ十]|/usr/share/doc/|(?-u:\\xC3)){0,6}").unwrap(),
+        ) {
+            assert_key_is_that_of_the_rewritten(&text);
         }
     }
 }

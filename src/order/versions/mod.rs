@@ -5,3 +5,4 @@ pub(super) mod release;
 pub(super) mod rpm;
 pub(super) mod semver;
 pub(super) mod version;
+mod vocabulary;

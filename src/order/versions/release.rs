@@ -5,9 +5,11 @@
 
 use bstr::ByteSlice;
 
+use super::vocabulary::Vocabulary;
 use crate::order::evidence::Evidence;
 use crate::order::natural::Natural;
-use crate::order::number::{encode_integer, significant, split_digits};
+use crate::order::number::{encode_integer, encode_integer_at, end_of_digits};
+use crate::order::search::{find_digit, find_in_ranges};
 use crate::order::{END, bytes, split_while};
 
 const NO_VERSION: u8 = 1;
@@ -29,22 +31,26 @@ const POST: u8 = 10;
 const LOCAL_TEXT: u8 = 1;
 const LOCAL_NUMBER: u8 = 1;
 
-#[rustfmt::skip]
-const WORDS: [(&str, u8); 25] = [
-    ("dev", DEV), ("devel", DEV), ("nightly", DEV), ("canary", DEV),
-    ("a", ALPHA), ("alpha", ALPHA), ("b", BETA), ("beta", BETA),
-    ("m", MILESTONE), ("milestone", MILESTONE),
-    ("c", CANDIDATE), ("rc", CANDIDATE), ("cr", CANDIDATE), ("pre", CANDIDATE),
-    ("preview", CANDIDATE), ("snapshot", SNAPSHOT),
-    ("final", RELEASE), ("ga", RELEASE), ("release", RELEASE), ("stable", RELEASE),
-    ("post", POST), ("r", POST), ("rev", POST), ("patch", POST), ("sp", POST),
-];
+/// The key of the number 0, which stands for any that is left out.
+const ZERO: [u8; 2] = [1, b'0'];
 
-const EXTENSIONS: [&str; 31] = [
+static WORDS: Vocabulary<u8> = Vocabulary::new(&[
+    (DEV, &["dev", "devel", "nightly", "canary"]),
+    (ALPHA, &["a", "alpha"]),
+    (BETA, &["b", "beta"]),
+    (MILESTONE, &["m", "milestone"]),
+    (CANDIDATE, &["c", "rc", "cr", "pre", "preview"]),
+    (SNAPSHOT, &["snapshot"]),
+    (RELEASE, &["final", "ga", "release", "stable"]),
+    (POST, &["post", "r", "rev", "patch", "sp"]),
+]);
+
+#[rustfmt::skip]
+static EXTENSIONS: Vocabulary<()> = Vocabulary::new(&[((), &[
     "7z", "apk", "appimage", "bz2", "crate", "deb", "dmg", "egg", "exe", "gem", "gz", "iso", "jar",
     "lz", "lz4", "lzma", "msi", "nupkg", "pkg", "rar", "rpm", "tar", "tbz", "tbz2", "tgz", "txz",
     "war", "whl", "xz", "zip", "zst",
-];
+])]);
 
 #[inline(never)]
 pub(in crate::order) fn encode(text: &[u8], key: &mut Vec<u8>) {
@@ -57,10 +63,10 @@ pub(in crate::order) fn encode(text: &[u8], key: &mut Vec<u8>) {
     };
     key.push(VERSION);
     Natural::new().encode(without_v(&stem[..start]), key);
-    let steps = encode_parts(&stem[start..], key);
-    let (steps, local) = steps.split_once_str("+").unwrap_or((steps, b""));
-    encode_steps(steps, key);
-    encode_local(local, key);
+    let steps = encode_parts(stem, start, key);
+    let local = find_in_ranges(stem, steps, [b'+'..=b'+']).unwrap_or(stem.len());
+    encode_steps(&stem[..local], steps, key);
+    encode_local(&stem[local..], key);
     encode_word(extensions, key);
 }
 
@@ -85,30 +91,35 @@ pub(crate) fn recognise(cell: &[u8]) -> Option<Evidence> {
 
 fn stem_len(text: &[u8]) -> usize {
     let mut stem = text;
-    while let Some((before, last)) = stem.rsplit_once_str(".")
-        && EXTENSIONS.iter().any(|known| last.eq_ignore_ascii_case(known.as_bytes()))
+    while let Some(len) = stem.iter().rev().take(".appimage".len()).position(|&byte| byte == b'.')
+        && EXTENSIONS.get(&stem[stem.len() - len..]).is_some()
     {
-        stem = before;
+        stem = &stem[..stem.len() - len - 1];
     }
     stem.len()
 }
 
 /// A name may hold digits of its own, as `7zip` and `log4j` do, so the first number may not be it.
 fn find_version(text: &[u8]) -> Option<usize> {
-    let starts_number = |&at: &usize| {
-        text[at].is_ascii_digit() && !text[..at].last().is_some_and(u8::is_ascii_digit)
+    let first = find_digit(text, 0)?;
+    let is_name = || {
+        let word = split_while(without_separator(&text[end_of_digits(text, first)..]), is_letter).0;
+        !word.is_empty() && rank(word).is_none() && glued(word).is_none()
     };
-    let numbers = (0..text.len()).filter(starts_number);
-    let after = |at: usize| split_digits(&text[at..]).1;
-    let first = numbers.clone().next()?;
-    let word = split_while(without_separator(after(first)), is_letter).0;
-    let is_name = !word.is_empty() && rank(word).is_none() && glued(word).is_none();
-    if without_v(&text[..first]).is_empty() && !is_name {
+    if without_v(&text[..first]).is_empty() && !is_name() {
         return Some(first);
     }
-    let is_dotted = |&at: &usize| matches!(after(at), [b'.' | b'!', b'0'..=b'9', ..]);
-    let stands_apart = |&at: &usize| !without_v(&text[..at]).last().is_some_and(is_letter);
-    numbers.clone().find(is_dotted).or_else(|| numbers.clone().find(stands_apart)).or(Some(first))
+    // The first dotted number wins, and then the first that stands apart from any letter.
+    let (mut next, mut apart) = (Some(first), None);
+    while let Some(start) = next {
+        let end = end_of_digits(text, start);
+        if let [b'.' | b'!', b'0'..=b'9', ..] = text[end..] {
+            return Some(start);
+        }
+        let stands_apart = !without_v(&text[..start]).last().is_some_and(is_letter);
+        (next, apart) = (find_digit(text, end), apart.or(stands_apart.then_some(start)));
+    }
+    apart.or(Some(first))
 }
 
 fn without_v(prefix: &[u8]) -> &[u8] {
@@ -130,65 +141,71 @@ fn is_separator(byte: &u8) -> bool {
     !is_letter(byte) && !byte.is_ascii_digit()
 }
 
-/// Encodes the epoch and the parts, and returns what follows them.
-fn encode_parts<'a>(text: &'a [u8], key: &mut Vec<u8>) -> &'a [u8] {
-    let (epoch, mut text) = match split_digits(text) {
-        (epoch, rest @ [b'!', b'0'..=b'9', ..]) => (epoch, &rest[1..]),
-        _ => (&[][..], text),
-    };
-    encode_integer(0, epoch, key);
+/// Encodes the epoch and the parts from `start` on, and returns the place after them.
+fn encode_parts(text: &[u8], mut start: usize, key: &mut Vec<u8>) -> usize {
+    match text[end_of_digits(text, start)..] {
+        [b'!', b'0'..=b'9', ..] => start = encode_integer_at(0, text, start, key) + 1,
+        _ => key.extend(ZERO),
+    }
     let mut without_zeros = key.len();
     loop {
-        let (part, rest) = split_digits(text);
-        encode_integer(0, part, key);
-        if significant(part) != b"0" {
+        let part = key.len();
+        let end = encode_integer_at(0, text, start, key);
+        if !key[part..].starts_with(&ZERO) {
             without_zeros = key.len();
         }
-        let [b'.' | b'_', b'0'..=b'9', ..] = rest else {
+        let [b'.' | b'_', b'0'..=b'9', ..] = text[end..] else {
             key.truncate(without_zeros);
             key.push(END);
-            return rest;
+            return end;
         };
-        text = &rest[1..];
+        start = end + 1;
     }
 }
 
-fn encode_steps(mut text: &[u8], key: &mut Vec<u8>) {
-    while let step @ [_, ..] = split_while(text, is_separator).1 {
-        let (word, rest) = split_while(step, is_letter);
-        let mut number;
-        (number, text) = split_digits(without_separator(rest));
-        match (rank(word), glued(word)) {
-            (Some(RELEASE), _) => {
-                text = rest;
-                continue;
-            }
-            (Some(rank), _) => key.push(rank),
-            (None, Some((rank, len))) => {
-                key.push(rank);
-                (number, text) = (b"", &step[len..]);
-            }
+fn encode_steps(text: &[u8], mut done: usize, key: &mut Vec<u8>) {
+    while let Some(separators) = text[done..].iter().position(|byte| !is_separator(byte)) {
+        let start = done + separators;
+        let (word, rest) = split_while(&text[start..], is_letter);
+        done = start + word.len();
+        match rank(word) {
+            Some(RELEASE) => continue,
+            Some(rank) => key.push(rank),
             // A number with no word, as in `1.0-2`, counts revisions.
-            _ if word.is_empty() => key.push(POST),
-            _ => {
+            None if word.is_empty() => key.push(POST),
+            None => {
+                if let Some((rank, len)) = glued(word) {
+                    key.extend([rank].into_iter().chain(ZERO));
+                    done = start + len;
+                    continue;
+                }
                 key.push(OTHER_WORD);
                 encode_word(word, key);
             }
         }
-        encode_integer(0, number, key);
+        match without_separator(rest) {
+            number @ [b'0'..=b'9', ..] => {
+                done = encode_integer_at(0, text, text.len() - number.len(), key);
+            }
+            _ => key.extend(ZERO),
+        }
     }
 }
 
+#[inline]
 fn rank(word: &[u8]) -> Option<u8> {
-    let known = WORDS.iter().find(|(known, _)| word.eq_ignore_ascii_case(known.as_bytes()));
-    known.map(|&(_, rank)| rank)
+    WORDS.get(word)
 }
 
 /// PEP 440 lets a pre-release, `post` and `dev` follow each other with nothing between them. If
 /// `word` is such a run, returns the rank and the length of its first.
 fn glued(word: &[u8]) -> Option<(u8, usize)> {
     const LONGEST: usize = "milestone".len();
-    (1..word.len().min(LONGEST + 1)).find_map(|len| {
+    // The last of a run is a word for `post` or `dev`, and few other words end as one of those does.
+    if !b"vlytrhp".contains(&word.last()?.to_ascii_lowercase()) {
+        return None;
+    }
+    WORDS.lengths(word).take_while(|&len| len < word.len()).find_map(|len| {
         let (first, rest) = (rank(&word[..len])?, &word[len..]);
         let fits = match (first, rank(rest)) {
             (ALPHA..=CANDIDATE, Some(POST | DEV)) | (POST, Some(DEV)) => true,

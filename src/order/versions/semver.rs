@@ -1,7 +1,8 @@
 //! SemVer 2.0 precedence, for the first `MAJOR.MINOR.PATCH` in a line.
 
 use crate::order::natural::Natural;
-use crate::order::number::{self, split_digits};
+use crate::order::number::{self, end_of_digits};
+use crate::order::search::find_digit;
 use crate::order::{END, bytes, split_while};
 
 const NO_VERSION: u8 = 1;
@@ -16,7 +17,7 @@ const _: () = assert!(NUMERIC_IDENTIFIER + number::CODES <= TEXT_IDENTIFIER);
 #[inline(never)]
 pub(in crate::order) fn encode(text: &[u8], key: &mut Vec<u8>) {
     let natural = Natural::new();
-    let Some((prefix, core, rest)) = find_core(text) else {
+    let Some((starts, rest)) = find_core(text) else {
         key.push(NO_VERSION);
         natural.encode(text, key);
         return bytes::encode(text, key);
@@ -24,13 +25,14 @@ pub(in crate::order) fn encode(text: &[u8], key: &mut Vec<u8>) {
     let (pre_release, rest) = split_identifiers(b'-', rest);
     let (_build, suffix) = split_identifiers(b'+', rest);
 
+    let prefix = &text[..starts[0]];
     key.push(VERSION);
     natural.encode(prefix, key);
-    for digits in core {
-        number::encode_integer(0, digits, key);
+    for start in starts {
+        number::encode_integer_at(0, text, start, key);
     }
     encode_pre_release(pre_release, key);
-    natural.encode(suffix, key);
+    if suffix.is_empty() { key.push(END) } else { natural.encode(suffix, key) }
     // The text around the version breaks its own ties, as natural text does everywhere.
     bytes::encode(prefix, key);
     bytes::encode(suffix, key);
@@ -38,29 +40,25 @@ pub(in crate::order) fn encode(text: &[u8], key: &mut Vec<u8>) {
 
 /// Whether `cell` is a SemVer and no more, but for a `v` before it.
 pub(crate) fn is_whole(cell: &[u8]) -> bool {
-    let Some((b"" | b"v" | b"V", _, rest)) = find_core(cell) else { return false };
-    split_identifiers(b'+', split_identifiers(b'-', rest).1).1.is_empty()
+    let Some(([start, ..], rest)) = find_core(cell) else { return false };
+    matches!(&cell[..start], b"" | b"v" | b"V")
+        && split_identifiers(b'+', split_identifiers(b'-', rest).1).1.is_empty()
 }
 
-type Core<'a> = [&'a [u8]; 3];
-
-/// The first three dotted numbers, with the text before and after them.
-fn find_core(text: &[u8]) -> Option<(&[u8], Core<'_>, &[u8])> {
-    let mut start = 0;
+/// Where each of the first three dotted numbers starts, and the text after them.
+#[inline(always)]
+fn find_core(text: &[u8]) -> Option<([usize; 3], &[u8])> {
+    let after_dot = |at: usize| matches!(text[at..], [b'.', b'0'..=b'9', ..]).then_some(at + 1);
+    let mut searched = 0;
     loop {
-        start += text[start..].iter().position(u8::is_ascii_digit)?;
-        let (major, rest) = split_digits(&text[start..]);
-        if let Some((minor, rest)) = dotted_number(rest)
-            && let Some((patch, rest)) = dotted_number(rest)
+        let major = find_digit(text, searched)?;
+        searched = end_of_digits(text, major);
+        if let Some(minor) = after_dot(searched)
+            && let Some(patch) = after_dot(end_of_digits(text, minor))
         {
-            return Some((&text[..start], [major, minor, patch], rest));
+            return Some(([major, minor, patch], &text[end_of_digits(text, patch)..]));
         }
-        start += major.len();
     }
-}
-
-fn dotted_number(text: &[u8]) -> Option<(&[u8], &[u8])> {
-    Some(split_digits(text.strip_prefix(b".")?)).filter(|(digits, _)| !digits.is_empty())
 }
 
 /// Splits off the dotted identifiers after `sign`, if `text` starts with any.

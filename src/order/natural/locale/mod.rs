@@ -1,18 +1,26 @@
 //! Words in a language's alphabet. All between the words keeps its natural rank.
 
+mod cache;
+#[cfg(test)]
+mod tests;
+mod weights;
+
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
+use std::sync::OnceLock;
 
-use bstr::ByteSlice;
 use icu_collator::options::{CollatorOptions, Strength};
 use icu_collator::preferences::CollationCaseFirst;
-use icu_collator::{Collator, CollatorBorrowed, CollatorPreferences};
+use icu_collator::{Collator, CollatorPreferences};
 use icu_locale_core::subtags::script;
 use icu_normalizer::ComposingNormalizerBorrowed;
 
+use self::cache::{CachedCollator, WordCache};
+use self::weights::AsciiWeights;
 use super::fold::is_letter;
 use super::ranks::SMALL_A;
 use crate::order::END;
+use crate::order::search::find_in_ranges;
 
 /// A longer word counts as several, since the collator can take quadratic time on a run of marks.
 const MAX_WORD: usize = 1024;
@@ -27,8 +35,9 @@ pub struct LocaleError {
 #[derive(Debug)]
 pub(super) struct Locale {
     pub tag: String,
-    ignoring_case: CollatorBorrowed<'static>,
-    capitals_first: CollatorBorrowed<'static>,
+    ignoring_case: CachedCollator,
+    capitals_first: CachedCollator,
+    weights: OnceLock<AsciiWeights>,
 }
 
 impl PartialEq for Locale {
@@ -72,13 +81,27 @@ impl Locale {
         let collator = |strength| {
             let mut options = CollatorOptions::default();
             options.strength = Some(strength);
-            Collator::try_new(preferences, options).map_err(|_| error())
+            Collator::try_new(preferences, options).map(CachedCollator::new).map_err(|_| error())
         };
         Ok(Self {
             tag: locale.to_string(),
             ignoring_case: collator(Strength::Primary)?,
             capitals_first: collator(Strength::Tertiary)?,
+            weights: OnceLock::new(),
         })
+    }
+
+    fn collator(&self, case_sensitive: bool) -> &CachedCollator {
+        if case_sensitive { &self.capitals_first } else { &self.ignoring_case }
+    }
+
+    fn weights(&self) -> &AsciiWeights {
+        self.weights.get_or_init(|| AsciiWeights::learn(&self.ignoring_case.collator))
+    }
+
+    /// The quick way to a key that ignores case and has only whole numbers. It may refuse.
+    pub fn try_encode_ascii(&self, text: &[u8], key: &mut Vec<u8>) -> bool {
+        text.len() <= MAX_WORD && text.is_ascii() && self.weights().try_encode(text, key)
     }
 
     /// Encodes the words of `text`. `encode_gap` gets each gap, and whether a word led to it.
@@ -89,27 +112,30 @@ impl Locale {
         key: &mut Vec<u8>,
         encode_gap: impl Fn(&[u8], bool, &mut Vec<u8>),
     ) {
-        let collator = if case_sensitive { &self.capitals_first } else { &self.ignoring_case };
-        let composed = compose(text);
-        let (mut text, mut after_word) = (&*composed, false);
-        while !text.is_empty() {
-            let (gap, rest) = split_run(text, false);
-            encode_gap(gap, after_word, key);
-            let (word, rest) = split_run(rest, true);
-            if !word.is_empty() {
-                key.push(SMALL_A);
-                let Ok(()) = collator.write_sort_key_utf8_to(word, key);
-                key.push(END);
+        let (collator, text) = (self.collator(case_sensitive), &*compose(text));
+        WordCache::with(|cache| {
+            let mut done = 0;
+            while done < text.len() {
+                let start = start_of_word(text, done);
+                encode_gap(&text[done..start], done > 0, key);
+                done = end_of_word(text, start);
+                if done > start {
+                    key.push(SMALL_A);
+                    cache.encode(collator, text, start..done, key);
+                    key.push(END);
+                }
             }
-            (text, after_word) = (rest, true);
-        }
+        });
     }
 }
 
 /// `text` in normalisation form C, so that all its spellings split into the same words.
 fn compose(text: &[u8]) -> Cow<'_, [u8]> {
     let normalizer = ComposingNormalizerBorrowed::new_nfc();
-    if text.is_ascii() || str::from_utf8(text).is_ok_and(|text| normalizer.is_normalized(text)) {
+    // No character before the first combining mark, U+0300, changes or joins another.
+    if find_in_ranges(text, 0, [0xCC..=0xFF]).is_none()
+        || str::from_utf8(text).is_ok_and(|text| normalizer.is_normalized(text))
+    {
         return text.into();
     }
     let mut composed = Vec::with_capacity(text.len());
@@ -120,12 +146,42 @@ fn compose(text: &[u8]) -> Cow<'_, [u8]> {
     composed.into()
 }
 
-/// Splits off the letters that `text` starts with, or else all that comes before its first letter.
-fn split_run(text: &[u8], letters: bool) -> (&[u8], &[u8]) {
-    // An invalid byte arrives as U+FFFD, which is a symbol.
-    let ends_run = |&(start, _, character): &_| {
-        is_letter(character) != letters || (letters && start >= MAX_WORD)
-    };
-    let end = text.char_indices().find(ends_run);
-    text.split_at(end.map_or(text.len(), |(start, _, _)| start))
+/// The place of the first letter from `at` on, or else the end.
+#[inline(always)]
+fn start_of_word(text: &[u8], mut at: usize) -> usize {
+    while let Some(found) = find_in_ranges(text, at, [b'A'..=b'Z', b'a'..=b'z', 0x80..=0xFF]) {
+        match first_character(&text[found..]) {
+            (true, _) => return found,
+            (false, len) => at = found + len,
+        }
+    }
+    text.len()
+}
+
+#[inline(always)]
+fn end_of_word(text: &[u8], start: usize) -> usize {
+    let mut end = start;
+    while end < text.len().min(start + MAX_WORD)
+        && let (true, len) = first_character(&text[end..])
+    {
+        end += len;
+    }
+    end
+}
+
+/// Whether `text` starts with a letter, and the length of what it starts with.
+#[inline(always)]
+fn first_character(text: &[u8]) -> (bool, usize) {
+    match *text {
+        [byte @ 0..0x80, ..] => (byte.is_ascii_alphabetic(), 1),
+        // Most alphabets take two bytes a letter, and this is faster than the general decoder.
+        [lead @ 0xC2..0xE0, next @ 0x80..0xC0, ..] => {
+            let code = u32::from(lead & 0x1F) << 6 | u32::from(next & 0x3F);
+            (char::from_u32(code).is_some_and(is_letter), 2)
+        }
+        _ => {
+            let (character, len) = bstr::decode_utf8(text);
+            (character.is_some_and(is_letter), len)
+        }
+    }
 }
