@@ -1,4 +1,4 @@
-//! Settings of the whole process: signals, and what happens when memory runs out.
+//! Settings of the whole process: signals, and what happens when memory runs out or a map fails.
 
 #![allow(unsafe_code)]
 
@@ -8,6 +8,8 @@ use std::io::Write;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8};
 
+#[cfg(target_os = "linux")]
+use crate::io::{Input, MapPermit};
 use crate::system::leftovers;
 #[cfg(unix)]
 use crate::system::signals;
@@ -25,17 +27,17 @@ pub(super) fn set_memory_status(status: u8) {
 }
 
 fn checked(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() { out_of_memory() } else { memory }
+    if memory.is_null() { end_now("digitsort: out of memory\n") } else { memory }
 }
 
 /// The first thread to come here ends the process, and any other waits for that.
 #[cold]
-fn out_of_memory() -> ! {
+fn end_now(message: &str) -> ! {
     static IS_ENDING: AtomicBool = AtomicBool::new(false);
     thread_local!(static IS_FIRST: Cell<bool> = const { Cell::new(false) });
     if !IS_ENDING.swap(true, Relaxed) {
         IS_FIRST.set(true);
-        let _ = std::io::stderr().write_all(b"digitsort: out of memory\n");
+        let _ = std::io::stderr().write_all(message.as_bytes());
         // This may need memory, and so come here again.
         leftovers::try_remove_all();
     }
@@ -101,6 +103,36 @@ pub(super) unsafe fn prepare() {
     if rustix::process::getrlimit(rustix::process::Resource::As).current.is_some() {
         // SAFETY: no other thread is using the allocator yet.
         unsafe { libc::mallopt(libc::M_ARENA_MAX, 1) };
+    }
+}
+
+/// From now on, if a map of `input` faults or leads to a panic because the file has changed, the
+/// process ends with that error. `None` if it is no regular file.
+#[cfg(target_os = "linux")]
+pub(super) fn permit_mapping(program: &str, input: Input<'static>) -> Option<MapPermit> {
+    use std::sync::{Mutex, OnceLock};
+
+    use crate::engine::parallel::lock;
+    use crate::io::{Mapping, Stamp};
+
+    static MESSAGE: OnceLock<String> = OnceLock::new();
+    /// The fault comes from a plain read of the map, so the thread is inside no call that this makes.
+    extern "C" fn on_fault(_signal: std::ffi::c_int) {
+        end_now(MESSAGE.get().map_or("", String::as_str));
+    }
+
+    let stamp = Stamp::of(&input.metadata().filter(std::fs::Metadata::is_file)?);
+    let message =
+        MESSAGE.get_or_init(|| format!("{program}: {}\n", Mapping::changed(input.name())));
+    let (input, report_panic) = (Mutex::new(input), std::panic::take_hook());
+    std::panic::set_hook(Box::new(move |panic| match lock(&input).metadata() {
+        Some(now) if Stamp::of(&now) == stamp => report_panic(panic),
+        _ => end_now(message),
+    }));
+    // SAFETY: the handler never returns, and it and the hook are what a permit asks for.
+    unsafe {
+        libc::signal(libc::SIGBUS, on_fault as *const () as libc::sighandler_t);
+        Some(MapPermit::new())
     }
 }
 

@@ -189,14 +189,14 @@ mod tests {
         #[test]
         fn one_pass_gives_each_line_its_own_key(
             lines in vec(prop::string::bytes_regex(
-                "([aZ. /~+0-9-]{1,9}|[0-9]{60,70}|[1-9]{254,257}|[\r\n\0éЙ한٣\u{301}\u{323}]|(?-u:[\\xC3\\xA9\\xFE])){0,3}"
+                "([aZX. /~+0-9-]{1,9}| IV |十|[0-9]{60,70}|[1-9]{254,257}|[\r\n\0éЙ한٣\u{301}\u{323}]|(?-u:[\\xC3\\xA9\\xFE])){0,3}"
             ).unwrap(), 1..6),
-            [case_sensitive, decimal, signed]: [bool; 3],
+            [case_sensitive, decimal, signed, numerals]: [bool; 4],
             line_end in prop::sample::select(&[LineEnd::Newline, LineEnd::Nul][..]),
         ) {
             let mut lines = lines;
             lines.iter_mut().for_each(|line| line.retain(|&byte| byte != line_end.byte()));
-            let text_order = Natural::new().case_sensitive(case_sensitive).decimal(decimal).signed(signed).into();
+            let text_order = Natural::new().case_sensitive(case_sensitive).decimal(decimal).signed(signed).numerals(numerals).into();
             let comparison = Comparison { text_order, line_end, ..Comparison::default() };
             let [joined, apart] = both_ways(&lines, &comparison);
             prop_assert!(joined.is_none() || joined == apart);

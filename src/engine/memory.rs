@@ -50,6 +50,16 @@ impl Buffer {
         Ok(())
     }
 
+    /// Gives it this length and any content. It keeps the pages that it has touched, which saves
+    /// clearing new ones, but none beyond that length.
+    pub fn reuse(&mut self, len: usize) -> Result<(), OutOfMemory> {
+        self.len = 0;
+        self.remap(Self::capacity(len)).or(Err(OutOfMemory { bytes: len }))?;
+        self.ask_for_huge_pages();
+        self.len = len;
+        Ok(())
+    }
+
     #[cfg(target_os = "linux")]
     fn remap(&mut self, capacity: usize) -> std::io::Result<()> {
         // SAFETY: the danger is a map longer than its file, and this map has no file.

@@ -21,6 +21,8 @@ mod lines;
 pub(crate) mod memory;
 pub(crate) mod parallel;
 mod partition;
+#[cfg(feature = "files")]
+mod ranges;
 mod runs;
 mod slices;
 mod splitters;
@@ -39,6 +41,8 @@ pub(crate) use lines::{Comparator, Encode, LineId, Lines};
 use memory::OutOfMemory;
 use parallel::Threads;
 use partition::Partition;
+#[cfg(feature = "files")]
+pub(crate) use ranges::KeyRanges;
 pub(crate) use slices::Slices;
 use splitters::{Sampling, Splitters};
 use ties::TieBreaker;
@@ -170,7 +174,7 @@ impl Engine {
             }
             let words = self.entry_words(splitters.telling_bytes);
             let partition =
-                Partition::new(lines, encode, splitters, words, blocks, threads, cancel)?;
+                Partition::new(lines, encode, splitters.into(), words, blocks, threads, cancel)?;
             if partition.largest_bucket() <= most_lines {
                 return Ok(partition);
             }

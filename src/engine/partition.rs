@@ -1,7 +1,7 @@
 //! Filing every line under its bucket. Each block of the input is filed by one thread, in cache.
 
 use std::ops::Range;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::cancel::{CancelToken, Cancelled};
 use super::entries::{self, Entries, Entry, WORD};
@@ -18,7 +18,7 @@ pub(super) struct Partition {
     /// The size of an entry.
     pub words: usize,
     blocks: Vec<FiledBlock>,
-    splitters: Splitters,
+    splitters: Arc<Splitters>,
 }
 
 struct FiledBlock {
@@ -43,7 +43,7 @@ impl Partition {
     pub fn new(
         lines: &impl Lines,
         encode: &impl Encode,
-        splitters: Splitters,
+        splitters: Arc<Splitters>,
         words: usize,
         blocks: usize,
         threads: usize,
@@ -110,6 +110,11 @@ impl Partition {
     /// The job's entries, in input order.
     pub fn slices(&self, job: &Job) -> impl Iterator<Item = Entries<'_>> {
         job.blocks.clone().map(|block| self.slice(block, job.bucket))
+    }
+
+    #[cfg(feature = "files")]
+    pub fn slices_of_bucket(&self, bucket: usize) -> impl Iterator<Item = Entries<'_>> + Clone {
+        (0..self.blocks.len()).map(move |block| self.slice(block, bucket))
     }
 
     #[inline]

@@ -155,7 +155,7 @@ fn a_sample_that_is_fooled_lets_no_bucket_grow() {
     let (names, encode) = (Slices::new(&names), |line: &[u8], _: &mut Vec<u8>| line.len());
     let cancel = CancelToken::new();
     let splitters = Splitters::sample(&names, &encode, sampling);
-    let fooled = Partition::new(&names, &encode, splitters, 2, 4, 1, &cancel).unwrap();
+    let fooled = Partition::new(&names, &encode, splitters.into(), 2, 4, 1, &cancel).unwrap();
     assert!(fooled.largest_bucket() > COUNT / 2);
     let partition = engine.partition(&names, &encode, sampling, 1, &cancel).unwrap();
     assert!(partition.largest_bucket() < COUNT / 16);

@@ -49,6 +49,7 @@ impl<'a> Session<'a> {
         // A mistyped input must not leave an empty output behind.
         inputs.iter().try_for_each(|input| input.text_len().map(drop))?;
         let timing = if task == Task::Merge { Timing::WhileReading } else { Timing::AfterReading };
+        let map_permit = self.settings.map_permit.filter(|_| output.suits_a_map_of(&inputs));
         let destination = output.open(&inputs, timing, &self.checked.temporary_folders[0])?;
         let (mut pass, mut plan) = self.start(inputs)?;
         // What a merge has written cannot be taken back, so it learns first if it can.
@@ -63,7 +64,7 @@ impl<'a> Session<'a> {
             return self.finish(job, sorted, pass, destination);
         }
         loop {
-            let job = self.job(&plan, &pass);
+            let job = Job { map_permit, ..self.job(&plan, &pass) };
             let sorted = job.sort(&mut pass.inputs)?;
             if plan.revision().is_none() {
                 return self.finish(job, sorted, pass, destination);
@@ -181,6 +182,7 @@ impl<'a> Session<'a> {
             repeats,
             top: settings.top.filter(|_| !settings.count),
             can_repeat: pass.again.is_some(),
+            map_permit: None,
             budget: &self.budget,
             temporary_folders: &self.checked.temporary_folders,
             compressor: settings.compress_program.as_deref(),

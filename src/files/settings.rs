@@ -11,6 +11,7 @@ use crate::columns::text_order::LocalRules;
 use crate::columns::{Comparison, KeySettings, Selection, Switches};
 use crate::engine::Tuning;
 use crate::format::{Csv, Format, LineEnd, LogOptions};
+use crate::io::MapPermit;
 use crate::order::{Date, Number, Order};
 use crate::system::{self, Cause, Error, Hint, Quoted, Result};
 
@@ -51,6 +52,7 @@ pub(crate) struct Settings {
 
     // Only the command sets these.
     pub colours_labels: bool,
+    pub map_permit: Option<MapPermit>,
     /// Compare as GNU sort does in this locale, and take every byte of the input as data.
     pub as_sort: Option<LocalRules>,
 }

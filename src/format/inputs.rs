@@ -258,6 +258,12 @@ impl<'a> Inputs<'a> {
         Ok(self.current.as_mut())
     }
 
+    /// The same, if no other follows it.
+    pub fn last(&mut self) -> Result<Option<&RecordStream<'a>>> {
+        self.current()?;
+        Ok(self.current.as_ref().filter(|_| self.unopened() == 0))
+    }
+
     pub fn close_current(&mut self) {
         self.current = None;
     }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use super::bgzf;
 use super::error::Unreadable;
-use super::gzip;
 
 /// How many bytes tell a format.
-pub(super) const SIGNATURE_LEN: usize = gzip::BGZF_SIGNATURE_LEN;
+pub(super) const SIGNATURE_LEN: usize = bgzf::SIGNATURE_LEN;
 
 /// A way to compress an [`Output`](super::Output).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -80,7 +80,7 @@ impl Compression {
             start.len() >= signature.len() && signature.iter().zip(start).all(is_match)
         };
         match start {
-            _ if gzip::is_bgzf(start) => Ok(Some(Self::Bgzf)),
+            _ if bgzf::is_bgzf(start) => Ok(Some(Self::Bgzf)),
             [0x1F, 0x8B, 8, ..] | [0x1F, 0x8B] => Ok(Some(Self::Gzip)),
             [0x28, 0xB5, 0x2F, 0xFD, ..] | [0x28, 0xB5, 0x2F] => Ok(Some(Self::Zstd)),
             // A frame that zstd skips.

@@ -1,29 +1,25 @@
-//! gzip, and BGZF, which is gzip in small members that each note their size.
+//! Reading and writing gzip, of which [`bgzf`] is one form.
 
-use std::io::BufRead;
+use std::io::{self, Read};
+use std::ops::Range;
 
 use flate2::{Compress, Crc, Decompress, FlushCompress, FlushDecompress, Status};
 
+use super::bgzf;
 use super::error::{ReadError, Unreadable};
 use crate::engine::parallel::{self, Threads};
 
 /// No name, no time and no system, so the same text always gives the same file.
 const HEADER: [u8; 10] = [0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0xFF];
-/// The same with an extra field `BC`, whose two bytes follow: the member's size less one.
-const BGZF_HEADER: [u8; 16] = [0x1F, 0x8B, 8, 4, 0, 0, 0, 0, 0, 0xFF, 6, 0, b'B', b'C', 2, 0];
-pub(super) const BGZF_SIGNATURE_LEN: usize = BGZF_HEADER.len();
-/// The text of a member, as `bgzip` cuts it. Even text that cannot be compressed then fits 64 KiB.
-const BGZF_TEXT: usize = 0xFF00;
 /// A last deflate block that holds nothing.
 const EMPTY_BLOCK: [u8; 2] = [3, 0];
-
-pub(super) fn is_bgzf(start: &[u8]) -> bool {
-    matches!(start, [0x1F, 0x8B, 8, flags, _, _, _, _, _, _, _, _, b'B', b'C', 2, 0, ..] if flags & 4 != 0)
-}
 
 /// Reads one member after another, and skips zeros between and after them, as `gzip -d` does.
 pub(super) struct GzipDecompressor<R> {
     compressed: R,
+    /// What was read of it, and the part that has not been used.
+    input: Vec<u8>,
+    unused: Range<usize>,
     member: Option<Decompress>,
     /// The first bytes of the latest member.
     header: Vec<u8>,
@@ -31,25 +27,48 @@ pub(super) struct GzipDecompressor<R> {
     needs_another_member: bool,
 }
 
-impl<R: BufRead> GzipDecompressor<R> {
+impl<R: Read> GzipDecompressor<R> {
     pub fn new(compressed: R) -> Self {
-        Self { compressed, member: None, header: Vec::new(), needs_another_member: false }
+        let (input, unused, member, header, needs_another_member) = Default::default();
+        Self { compressed, input, unused, member, header, needs_another_member }
+    }
+
+    /// Reads more if all has been used. BGZF is read far ahead, if there is `room` for its text, so
+    /// that there are members for all threads.
+    fn fill_input(&mut self, room: usize) -> io::Result<()> {
+        if self.unused.is_empty() {
+            let wanted = if self.needs_another_member { room / 4 } else { 0 };
+            self.input.resize(self.input.len().max(wanted.clamp(1 << 16, 2 << 20)), 0);
+            self.unused = 0..self.compressed.read(&mut self.input)?;
+        }
+        Ok(())
     }
 
     /// Zero means the end.
-    pub fn read(&mut self, buffer: &mut [u8]) -> Result<usize, ReadError> {
+    pub fn read(&mut self, buffer: &mut [u8], threads: Threads) -> Result<usize, ReadError> {
         let mut filled = 0;
         // It waits for more of the input only while it has nothing to give.
         let mut has_input = true;
         while filled < buffer.len() && (has_input || filled == 0) {
-            let input = self.compressed.fill_buf()?;
+            self.fill_input(buffer.len())?;
+            let input = &self.input[self.unused.clone()];
             let available = input.len();
             let Some(member) = &mut self.member else {
                 match input {
                     [] if self.needs_another_member => Err(Unreadable::CutShort("gzip"))?,
                     [] => break,
-                    [0, ..] => self.compressed.consume(1),
-                    _ => (self.member, self.header) = (Some(Decompress::new_gzip(15)), Vec::new()),
+                    [0, ..] => self.unused.start += 1,
+                    _ => match bgzf::inflate_members(input, &mut buffer[filled..], threads) {
+                        [0, _] => {
+                            (self.member, self.header) =
+                                (Some(Decompress::new_gzip(15)), Vec::new());
+                        }
+                        [read, written] => {
+                            self.unused.start += read;
+                            self.needs_another_member = true;
+                            (filled, has_input) = (filled + written, read < available);
+                        }
+                    },
                 }
                 continue;
             };
@@ -61,14 +80,14 @@ impl<R: BufRead> GzipDecompressor<R> {
             })?;
             let read = (member.total_in() - before.0) as usize;
             let written = (member.total_out() - before.1) as usize;
-            self.header.extend(input[..read].iter().take(BGZF_SIGNATURE_LEN - self.header.len()));
+            self.header.extend(input[..read].iter().take(bgzf::SIGNATURE_LEN - self.header.len()));
             if status == Status::StreamEnd {
-                self.needs_another_member = is_bgzf(&self.header) && member.total_out() > 0;
+                self.needs_another_member = bgzf::is_bgzf(&self.header) && member.total_out() > 0;
                 self.member = None;
             } else if available == 0 && written == 0 {
                 Err(Unreadable::CutShort("gzip"))?;
             }
-            self.compressed.consume(read);
+            self.unused.start += read;
             (filled, has_input) = (filled + written, read < available);
         }
         Ok(filled)
@@ -86,7 +105,7 @@ pub(super) struct GzipCompressor {
 
 impl GzipCompressor {
     /// Far more than deflate looks back, so that little is lost by starting afresh.
-    const CHUNK: usize = 16 * BGZF_TEXT;
+    const CHUNK: usize = 16 * bgzf::MEMBER_TEXT;
 
     pub fn new(is_bgzf: bool, threads: Threads) -> Self {
         Self { is_bgzf, threads: threads.count(), waiting: Vec::new(), crc: None }
@@ -106,8 +125,8 @@ impl GzipCompressor {
     pub fn finish(mut self) -> Vec<u8> {
         let mut bytes = self.compress(self.waiting.len());
         match self.crc {
-            Some(crc) => bytes.extend(EMPTY_BLOCK.into_iter().chain(trailer(&crc))),
-            None => bytes.extend(bgzf_member(&EMPTY_BLOCK, b"")),
+            Some(crc) => bytes.extend(EMPTY_BLOCK.into_iter().chain(bgzf::trailer(&crc))),
+            None => bytes.extend(bgzf::member(&EMPTY_BLOCK, b"")),
         }
         bytes
     }
@@ -124,8 +143,8 @@ impl GzipCompressor {
             if !self.is_bgzf {
                 return deflate(deflater, chunk, FlushCompress::Sync);
             }
-            let member = |text| bgzf_member(&deflate(deflater, text, FlushCompress::Finish), text);
-            chunk.chunks(BGZF_TEXT).map(member).collect::<Vec<_>>().concat()
+            let member = |text| bgzf::member(&deflate(deflater, text, FlushCompress::Finish), text);
+            chunk.chunks(bgzf::MEMBER_TEXT).map(member).collect::<Vec<_>>().concat()
         };
         let chunks = text.chunks(Self::CHUNK);
         bytes.extend(parallel::map_with(self.threads, chunks, new_deflater, compress).concat());
@@ -145,18 +164,4 @@ fn deflate(deflater: &mut Compress, text: &[u8], flush: FlushCompress) -> Vec<u8
         deflater.compress_vec(rest, &mut blocks, flush).expect("any text deflates");
     }
     blocks
-}
-
-fn trailer(crc: &Crc) -> impl Iterator<Item = u8> + use<> {
-    [crc.sum(), crc.amount()].into_iter().flat_map(u32::to_le_bytes)
-}
-
-fn bgzf_member(blocks: &[u8], text: &[u8]) -> Vec<u8> {
-    let mut crc = Crc::new();
-    crc.update(text);
-    let mut member = [&BGZF_HEADER[..], &[0, 0], blocks].concat();
-    member.extend(trailer(&crc));
-    let size = u16::try_from(member.len() - 1).expect("deflate adds less than 200 bytes");
-    member[BGZF_HEADER.len()..][..2].copy_from_slice(&size.to_le_bytes());
-    member
 }

@@ -76,7 +76,7 @@ impl<'a> Input<'a> {
         &self.name
     }
 
-    pub(super) fn metadata(&self) -> Option<Metadata> {
+    pub(crate) fn metadata(&self) -> Option<Metadata> {
         match &self.origin {
             Origin::Path(path) => path.metadata().ok(),
             Origin::File(file) => file.metadata().ok(),

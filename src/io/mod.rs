@@ -1,19 +1,26 @@
 //! Files to UTF-8 text and back: opening, compression and encodings. It knows nothing of records.
 
+mod bgzf;
 mod compression;
 mod error;
 mod gzip;
 mod input;
+mod mapping;
 mod output;
 mod raw;
 mod reader;
+mod span;
 mod utf16;
 mod writer;
 mod zstd;
 
 pub use compression::Compression;
 pub use input::Input;
+#[cfg(all(feature = "cli", target_os = "linux"))]
+pub(crate) use mapping::Stamp;
+pub(crate) use mapping::{MapPermit, Mapping};
 pub use output::Output;
 pub(crate) use output::{Destination, Timing};
 pub(crate) use reader::TextReader;
+pub(crate) use span::FileSpan;
 pub(crate) use writer::TextWriter;

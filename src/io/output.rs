@@ -125,6 +125,16 @@ impl<'a> Output<'a> {
         Ok(Destination { name: self.name, compressions: [self.compression, implied], writer })
     }
 
+    /// Whether an input may stay mapped while this is written. The reader of a pipe may take hours,
+    /// and may count on the input having been read. Old content must not be lost to a late failure.
+    pub(crate) fn suits_a_map_of(&self, inputs: &[Input]) -> bool {
+        let Some(output) = self.metadata() else { return self.name.path().is_some() };
+        let loses_content = matches!(self.target, Target::Overwritten(_)) && output.len() > 0;
+        (output.is_file() || system::is_null_device(&output))
+            && !loses_content
+            && system::shared(&output, inputs.iter().filter_map(Input::metadata)).is_none()
+    }
+
     /// A FIFO's reader sees no end while we hold it for writing.
     fn must_wait(&self, inputs: &[Input], timing: Timing) -> bool {
         if timing == Timing::AfterReading && self.name.path().is_none() {

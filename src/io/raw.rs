@@ -2,6 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
+use std::ops::Range;
 use std::time::SystemTime;
 
 use crate::engine::parallel::{self, Threads};
@@ -43,8 +44,15 @@ impl<'a> RawReader<'a> {
         self.unread?.try_into().ok()
     }
 
-    /// Reads a large piece of a regular file on several threads. A memory map would turn a file
-    /// that shrinks into a crash.
+    /// A regular file, and where its unread bytes are, if it has any.
+    pub fn unread_file(&self) -> Option<(&File, Range<u64>)> {
+        let Source::File(file) = &self.source else { return None };
+        let unread = self.unread.filter(|&unread| unread > 0 && !self.at_end)?;
+        let start = (&mut &*file).stream_position().ok()?;
+        Some((file, start..start + unread))
+    }
+
+    /// Reads a large piece of a regular file on several threads.
     pub fn read_in_parallel(&mut self, buffer: &mut [u8], threads: Threads) -> io::Result<usize> {
         const PIECE: usize = 2 << 20;
         let len = buffer.len().min(self.unread().unwrap_or(0));

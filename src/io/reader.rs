@@ -11,6 +11,7 @@ use super::error::{ReadError, Unreadable};
 use super::gzip::GzipDecompressor;
 use super::input::Input;
 use super::raw::RawReader;
+use super::span::FileSpan;
 use super::utf16::Utf16Decoder;
 use super::zstd::ZstdDecompressor;
 use crate::engine::parallel::Threads;
@@ -31,12 +32,12 @@ pub(crate) struct TextReader<'a> {
 }
 
 /// The bytes that told the compression, and then the rest.
-type Compressed<'a> = BufReader<Chain<Cursor<Vec<u8>>, RawReader<'a>>>;
+type Compressed<'a> = Chain<Cursor<Vec<u8>>, RawReader<'a>>;
 
 enum Source<'a> {
     Plain(RawReader<'a>),
     Gzip(Box<GzipDecompressor<Compressed<'a>>>),
-    Zstd(Box<ZstdDecompressor<Compressed<'a>>>),
+    Zstd(Box<ZstdDecompressor<BufReader<Compressed<'a>>>>),
 }
 
 impl<'a> TextReader<'a> {
@@ -64,15 +65,17 @@ impl<'a> TextReader<'a> {
         let Source::Plain(raw) = self.source else {
             return Err(self.error(Unreadable::CompressedTwice));
         };
-        let bytes = BufReader::with_capacity(1 << 16, Cursor::new(self.ahead).chain(raw));
+        let bytes = Cursor::new(self.ahead).chain(raw);
         let source = match compression {
             Compression::Gzip | Compression::Bgzf => {
                 Source::Gzip(GzipDecompressor::new(bytes).into())
             }
-            Compression::Zstd => match ZstdDecompressor::new(bytes) {
-                Ok(decompressor) => Source::Zstd(decompressor.into()),
-                Err(cause) => return Err(Error::file("read", &self.name, cause)),
-            },
+            Compression::Zstd => {
+                match ZstdDecompressor::new(BufReader::with_capacity(1 << 16, bytes)) {
+                    Ok(decompressor) => Source::Zstd(decompressor.into()),
+                    Err(cause) => return Err(Error::file("read", &self.name, cause)),
+                }
+            }
         };
         Self { source, compression: Some(compression), ahead: Vec::new(), ..self }.decompressed()
     }
@@ -100,6 +103,14 @@ impl<'a> TextReader<'a> {
     pub fn size_hint(&self) -> Option<usize> {
         let Source::Plain(raw) = &self.source else { return None };
         Some(raw.unread()?.saturating_add(self.ahead.len() - self.used))
+    }
+
+    /// The rest of the text, if it lies in a regular file just as it is.
+    pub fn rest_of_file(&self) -> Option<FileSpan<'_>> {
+        let (Source::Plain(raw), None) = (&self.source, &self.decoder) else { return None };
+        let (file, unread) = raw.unread_file()?;
+        let start = unread.start.checked_sub((self.ahead.len() - self.used) as u64)?;
+        Some(FileSpan { name: &self.name, file, bytes: start..unread.end })
     }
 
     /// About how many bytes it holds while it is open.
@@ -177,7 +188,7 @@ impl Source<'_> {
     ) -> std::result::Result<usize, ReadError> {
         match self {
             Self::Plain(raw) => Ok(raw.read_in_parallel(buffer, threads)?),
-            Self::Gzip(gzip) => gzip.read(buffer),
+            Self::Gzip(gzip) => gzip.read(buffer, threads),
             Self::Zstd(zstd) => zstd.read(buffer),
         }
     }

@@ -1,10 +1,12 @@
-//! Searching a text sixteen bytes at a time for a class of bytes, which `memchr` cannot do.
+//! Classes of bytes, sixteen bytes at a time. A loop over a short word would mispredict its end.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use wide::u8x16;
 
 use super::prefix::word_at;
+
+const LANES: usize = size_of::<u8x16>();
 
 /// The place of the first byte from `start` on that is in one of `ranges`. None may hold zero.
 #[inline(always)]
@@ -13,22 +15,59 @@ pub(super) fn find_in_ranges<const N: usize>(
     mut start: usize,
     ranges: [RangeInclusive<u8>; N],
 ) -> Option<usize> {
-    let first_match = |bytes: [u8; 16]| {
-        let is_inside = |range: &RangeInclusive<u8>| {
-            let above = u8x16::from_array(bytes) - u8x16::splat(*range.start());
-            above.min(u8x16::splat(range.end() - range.start())).simd_eq(above)
-        };
-        let found = ranges.iter().fold(u8x16::ZERO, |any, range| any | is_inside(range));
-        Some(found.to_bitmask()).filter(|&bits| bits != 0).map(|it| it.trailing_zeros() as usize)
-    };
-    while let Some(&bytes) = text[start..].first_chunk() {
-        match first_match(bytes) {
-            Some(place) => return Some(start + place),
-            None => start += bytes.len(),
+    while start < text.len() {
+        match in_ranges(vector_at(text, start), &ranges).to_bitmask() {
+            0 => start += LANES,
+            found => return Some(start + found.trailing_zeros() as usize),
         }
     }
-    let rest = [start, text.len().min(start + 8)].map(|at| word_at(text, at).to_le_bytes());
-    Some(start + first_match(bytemuck::cast(rest))?)
+    None
+}
+
+/// The place after the bytes from `start` on that are all in `ranges`. None may hold zero.
+#[inline(always)]
+pub(super) fn skip_ranges<const N: usize>(
+    text: &[u8],
+    mut start: usize,
+    ranges: [RangeInclusive<u8>; N],
+) -> usize {
+    loop {
+        match in_ranges(vector_at(text, start), &ranges).to_bitmask().trailing_ones() as usize {
+            LANES => start += LANES,
+            fewer => return start + fewer,
+        }
+    }
+}
+
+/// Appends `span` of `text` with the capitals of ASCII made small.
+#[inline(always)]
+pub(super) fn append_lowercase(text: &[u8], span: Range<usize>, key: &mut Vec<u8>) {
+    let end = key.len() + span.len();
+    for start in span.step_by(LANES) {
+        let bytes = vector_at(text, start);
+        key.extend((bytes | in_ranges(bytes, &[b'A'..=b'Z']) & u8x16::splat(0x20)).to_array());
+    }
+    key.truncate(end);
+}
+
+/// The bytes from `start` on, with zeros for those past the end of `text`.
+#[inline(always)]
+fn vector_at(text: &[u8], start: usize) -> u8x16 {
+    match text[start..].first_chunk() {
+        Some(&bytes) => u8x16::from_array(bytes),
+        None => {
+            let [low, high] = [word_at(text, start), word_at(text, text.len().min(start + 8))];
+            bytemuck::cast([low.to_le(), high.to_le()])
+        }
+    }
+}
+
+#[inline(always)]
+fn in_ranges<const N: usize>(bytes: u8x16, ranges: &[RangeInclusive<u8>; N]) -> u8x16 {
+    ranges.iter().fold(u8x16::ZERO, |any, range| {
+        let above = bytes - u8x16::splat(*range.start());
+        any | above.min(u8x16::splat(range.end() - range.start())).simd_eq(above)
+    })
 }
 
 #[inline(always)]
@@ -46,10 +85,15 @@ mod tests {
         #![proptest_config(crate::seeded(2000))]
 
         #[test]
-        fn it_finds_what_a_plain_search_does(text in "([a/:@\\[\0]{0,20}[09AZé]?){0,3}", start in 0..40_usize) {
+        fn it_finds_what_a_plain_search_does(text in "(([a/:@\\[\0]{0,20}|z{0,20})[09AZé]?){0,3}", start in 0..40_usize) {
             let (text, start) = (text.as_bytes(), start.min(text.len()));
             let find = |test: fn(u8) -> bool| (start..text.len()).find(|&at| test(text[at]));
             prop_assert_eq!(find_digit(text, start), find(|byte| byte.is_ascii_digit()));
+            let other = find(|byte| !byte.is_ascii_lowercase()).unwrap_or(text.len());
+            prop_assert_eq!(skip_ranges(text, start, [b'a'..=b'z']), other);
+            let mut lowercase = vec![b'A'];
+            append_lowercase(text, start / 2..start, &mut lowercase);
+            prop_assert_eq!(&lowercase[1..], text[start / 2..start].to_ascii_lowercase());
             let found = find_in_ranges(text, start, [b'A'..=b'Z', 0x80..=0xFF]);
             prop_assert_eq!(found, find(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()));
         }

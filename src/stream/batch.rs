@@ -5,9 +5,10 @@ use super::spill::Run;
 use super::text::Text;
 use crate::columns::{KeyPlan, Records};
 use crate::engine::memory::Buffer;
-use crate::engine::parallel::Threads;
+use crate::engine::parallel::{self, Threads};
 use crate::engine::{Engine, Tuning};
-use crate::format::{Block, Framing, Inputs};
+use crate::format::{Block, Framing, Inputs, RECORD_LIMIT};
+use crate::io::{MapPermit, Mapping};
 use crate::system::{Location, Progress, Result};
 
 /// How much a batch takes.
@@ -15,20 +16,26 @@ use crate::system::{Location, Progress, Result};
 pub(super) enum Capacity<'a> {
     /// As much as can be sorted within the budget.
     Budget(&'a Budget),
-    /// Up to so many bytes, for records that are only looked at. The first batches are smaller.
+    /// Up to so many bytes, for records that are only passed on. The first batches are smaller.
     Window(usize),
 }
 
 impl Capacity<'_> {
     pub fn window(budget: &Budget) -> Self {
-        /// Large enough to read on two threads, and small enough to stay in the shared cache.
-        const WINDOW: usize = 8 << 20;
-        Self::Window(budget.grant(4 * WINDOW) / 4)
+        Self::Window(Self::window_bytes(budget, 2))
+    }
+
+    pub fn window_bytes(budget: &Budget, threads: usize) -> usize {
+        /// Large enough to be worth a thread, and small enough to stay in the shared cache.
+        const PER_THREAD: usize = 4 << 20;
+        budget.grant(4 * PER_THREAD * threads.max(2)) / 4
     }
 }
 
 pub(super) struct Batch {
     buffer: Buffer,
+    /// Holds the records instead, if they are all that there is to read.
+    mapping: Option<Mapping>,
     /// Bytes that were read. The last of them may be part of a record.
     filled: usize,
     /// Where each block starts and how many records are before it, and then the same for the end.
@@ -50,6 +57,7 @@ impl Batch {
     pub fn new(framing: Framing) -> Result<Self> {
         Ok(Self {
             buffer: Buffer::zeroed(Self::SMALL_READ)?,
+            mapping: None,
             filled: 0,
             marks: vec![Block { end: 0, count: 0 }],
             framing,
@@ -58,18 +66,86 @@ impl Batch {
         })
     }
 
+    /// All records of a single file of lines, if they fit the budget and the system maps them. If not,
+    /// nothing has been taken from `inputs`, and reading them will report any fault.
+    pub fn map(
+        permit: MapPermit,
+        inputs: &mut Inputs,
+        budget: &Budget,
+        threads: Threads,
+    ) -> Result<Option<Self>> {
+        /// A copy of less takes no time.
+        const LEAST: usize = 1 << 20;
+        let framing = inputs.framing();
+        let Some(input) = inputs.last()? else { return Ok(None) };
+        let Some(file) = input.rest_of_file().filter(|file| {
+            let mut last = [0];
+            file.len() >= LEAST
+                && budget.allows(file.len())
+                && file.peek(file.len() - 1, &mut last).is_ok()
+                && last == [framing.line_end().byte()]
+        }) else {
+            return Ok(None);
+        };
+        let cut = |piece: &[u8], start| (start, framing.cut(piece, Threads::ONE));
+        let Ok((mapping, cuts)) = Mapping::new(permit, &file, budget.threads(threads, 0), cut)
+        else {
+            return Ok(None);
+        };
+        let (filled, origins) = (mapping.len(), vec![(0, input.start())]);
+        let mut batch = Self { mapping: Some(mapping), filled, origins, ..Self::new(framing)? };
+        cuts.into_iter().for_each(|(start, blocks)| batch.add_blocks(start, blocks));
+        let is_taken = batch.whole().end == filled
+            && budget.allows(batch.cost())
+            && batch.text().longest() <= RECORD_LIMIT
+            && file.pass().is_ok();
+        if is_taken {
+            inputs.close_current();
+        }
+        Ok(is_taken.then_some(batch))
+    }
+
+    /// Fails if the records were mapped, and their file has changed under them.
+    pub fn ensure_unchanged(&self, threads: Threads) -> Result<()> {
+        self.mapping.as_ref().map_or(Ok(()), |mapping| mapping.ensure_unchanged(threads))
+    }
+
+    /// Records from all over a single file of lines that is larger than the budget.
+    pub fn sample(inputs: &mut Inputs, budget: &Budget) -> Result<Option<Self>> {
+        /// Each may cost a seek of the disk.
+        const PLACES: usize = 256;
+        const RECORDS_A_PLACE: usize = 12;
+        let framing = inputs.framing();
+        let file = inputs.last()?.and_then(|input| input.rest_of_file());
+        let Some(file) = file.filter(|file| !budget.allows(file.len())) else { return Ok(None) };
+        let mut sample = Self::new(framing)?;
+        let mut text = vec![0; (file.len() / PLACES).min(2 * Framing::BLOCK)];
+        for place in 0..PLACES {
+            // Reading the file will report any fault.
+            if file.peek(parallel::share(file.len(), place, PLACES).start, &mut text).is_ok()
+                && let ends = Vec::from_iter(framing.ends(&text).take(RECORDS_A_PLACE + 1))
+                && let [first, .., last] = ends[..]
+            {
+                sample.append(&text[first + 1..=last])?;
+            }
+        }
+        Ok((sample.whole().count >= PLACES).then_some(sample))
+    }
+
     /// The next batch, which starts with this one's unfinished record. It can tell where its records
     /// came from only if lines are counted.
     pub fn into_next(mut self, capacity: Capacity, counts_lines: bool) -> Result<Self> {
         let unfinished = self.whole().end..self.filled;
         let goes_on = counts_lines && !self.is_between_inputs;
         self.origins = Vec::from_iter(goes_on.then(|| (0, self.locate(unfinished.start))));
-        if let Capacity::Window(most) = capacity {
+        let window = if let Capacity::Window(most) = capacity { Some(most) } else { None };
+        if let Some(most) = window.filter(|&most| self.buffer.len() <= most.max(Self::SMALL_READ)) {
             self.buffer.copy_within(unfinished.clone(), 0);
             self.buffer.grow(most.min(4 * self.buffer.len()))?;
         } else {
             // Pages that long records touched would count on top of the entries of short ones.
-            let mut fresh = Buffer::zeroed(unfinished.len().max(Self::SMALL_READ))?;
+            let mut fresh =
+                Buffer::zeroed(unfinished.len().max(window.unwrap_or(Self::SMALL_READ)))?;
             fresh[..unfinished.len()].copy_from_slice(&self.buffer[unfinished.clone()]);
             self.buffer = fresh;
         }
@@ -141,6 +217,25 @@ impl Batch {
         Ok(())
     }
 
+    /// Replaces its records by those of `runs`, which have no compressor and are read side by side.
+    pub fn replace(&mut self, runs: Vec<Run>, threads: Threads) -> Result<()> {
+        self.marks.truncate(1);
+        self.filled = runs.iter().map(|run| run.len() as usize).sum();
+        self.buffer.reuse(self.filled)?;
+        let mut unclaimed = &mut self.buffer[..];
+        let places =
+            runs.into_iter().map(|run| (unclaimed.split_off_mut(..run.len() as usize), run));
+        let framing = self.framing;
+        let load = |(place, mut run): (Option<&mut [u8]>, Run)| {
+            let place = place.expect("the buffer holds them all");
+            run.read(place).map(|_| framing.cut(place, Threads::ONE))
+        };
+        for blocks in parallel::map(threads.count(), places, load) {
+            self.add_blocks(self.whole().end, blocks?);
+        }
+        Ok(())
+    }
+
     /// Adds whole records.
     pub fn append(&mut self, records: &[u8]) -> Result<()> {
         self.buffer.grow(self.filled + records.len())?;
@@ -192,7 +287,7 @@ impl Batch {
         let origin = self.origins.iter().rfind(|(start, _)| *start <= offset);
         let (start, first) = origin.expect("every record came from an input");
         Location {
-            line: first.line + self.framing.count_lines(&self.buffer[*start..offset]),
+            line: first.line + self.framing.count_lines(&self.bytes()[*start..offset]),
             ..first.clone()
         }
     }
@@ -207,17 +302,21 @@ impl Batch {
 
     /// The memory that sorting it takes.
     pub fn cost(&self) -> usize {
-        self.filled + self.whole().count * Self::ENTRY
+        Self::cost_of(self.filled, self.whole().count)
+    }
+
+    pub fn cost_of(bytes: usize, records: usize) -> usize {
+        bytes + records * Self::ENTRY
+    }
+
+    /// How many of its records can be sorted at once.
+    pub fn sortable(&self, budget: &Budget) -> usize {
+        budget.grant(self.cost()).saturating_sub(self.filled) / Self::ENTRY
     }
 
     /// The bytes and the number of whole records.
     pub fn whole(&self) -> Block {
         self.marks[self.marks.len() - 1]
-    }
-
-    /// No record is longer than this.
-    pub fn longest(&self) -> usize {
-        self.marks.array_windows().map(|[start, end]| end.end - start.end).max().unwrap_or(0)
     }
 
     /// `engine`, held to what is left of the budget.
@@ -230,15 +329,19 @@ impl Batch {
             threads: if is_small {
                 engine.threads
             } else {
-                budget.threads(engine.threads, self.longest())
+                budget.threads(engine.threads, self.text().longest())
             },
             tuning: Tuning { entry_bytes, ..engine.tuning },
             ..engine
         }
     }
 
+    fn bytes(&self) -> &[u8] {
+        self.mapping.as_deref().unwrap_or(&self.buffer)
+    }
+
     pub fn text(&self) -> Text<'_> {
-        let bytes = &self.buffer[..self.whole().end];
+        let bytes = &self.bytes()[..self.whole().end];
         Text { bytes, marks: &self.marks, framing: self.framing, strips_tags: false }
     }
 }

@@ -28,9 +28,13 @@ impl Budget {
         self.given.is_some()
     }
 
+    pub fn allows(&self, needed: usize) -> bool {
+        self.grant(needed) == needed
+    }
+
     /// Whether merging may take `needed` bytes. A tiny budget should not cost a pass for every run.
     pub fn covers(&self, needed: usize) -> bool {
-        needed <= Self::ALWAYS_THERE || self.grant(needed) == needed
+        needed <= Self::ALWAYS_THERE || self.allows(needed)
     }
 
     /// As many of the `wanted` threads as there is room for, where no record passes `longest`. Their

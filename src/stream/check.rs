@@ -6,11 +6,13 @@
 use std::cmp::Ordering;
 use std::iter;
 use std::ops::Range;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use super::reader::Reader;
+use super::text::Text;
 use super::whole_key::{WholeKey, no_key};
 use crate::engine::parallel::{self, Threads};
-use crate::engine::{Encode, Engine};
+use crate::engine::{CancelToken, Encode, Engine};
 use crate::format::Framing;
 use crate::system::{Progress, Result};
 
@@ -43,8 +45,9 @@ impl Disorder {
 pub(super) fn first_disorder(
     reader: &mut Reader,
     encode: &impl Encode,
-    Engine { threads, unique, .. }: Engine,
+    mut engine: Engine,
     progress: &dyn Progress,
+    cancel: &CancelToken,
 ) -> Result<Option<Disorder>> {
     let framing = reader.framing;
     let (mut lines_before, mut passed) = (reader.lines_above(), 0);
@@ -55,22 +58,12 @@ pub(super) fn first_disorder(
         let text = reader.text();
         let blocks = framing.cut(text, Threads::ONE);
         let bounds: Vec<_> = iter::once(0).chain(blocks.iter().map(|block| block.end)).collect();
-        let stretches = (0..blocks.len()).step_by(STRETCH_BLOCKS).map(|first| {
-            bounds[first.saturating_sub(1)]..bounds[blocks.len().min(first + STRETCH_BLOCKS)]
-        });
-        let threads = if stretches.len() > 1 { threads.count().min(MOST_THREADS) } else { 1 };
-        let found = parallel::map_with(
-            threads,
-            stretches,
-            || (encode.clone(), encode.comparator()),
-            |(encode, comparator), stretch| match comparator {
-                Some(compare) => find_in(text, stretch, framing, &mut no_key, unique, |a, b| {
-                    compare(a.tail, b.tail)
-                }),
-                None => find_in(text, stretch, framing, encode, unique, |a, b| a.cmp(b)),
-            },
-        );
-        if let Some(record) = found.into_iter().flatten().next() {
+        if blocks.len() > STRETCH_BLOCKS {
+            engine.threads = Threads::at_most(engine.threads.count().min(MOST_THREADS));
+        }
+        let found = find_in_blocks(text, &bounds, framing, encode, engine, cancel);
+        cancel.check()?;
+        if let Some(record) = found {
             let line = lines_before + framing.count_lines(&text[..record.start]) + 1;
             return Ok(Some(Disorder { line, record: framing.original(&text[record]) }));
         }
@@ -80,6 +73,63 @@ pub(super) fn first_disorder(
         reader.widen(WINDOW.min(2 * read))?;
     }
     Ok(None)
+}
+
+/// Whether all of `text` is in order, so that it needs no sorting. A sample is looked at first,
+/// which rules out nearly any other input in no time.
+pub(super) fn is_in_order(
+    text: &Text,
+    encode: &impl Encode,
+    engine: Engine,
+    cancel: &CancelToken,
+) -> bool {
+    const SAMPLES: usize = 64;
+    let bounds: Vec<_> = text.marks.iter().map(|mark| mark.end).collect();
+    // The last block is where lines are added to a file that was sorted.
+    let [.., last, end] = bounds[..] else { return true };
+    let starts = bounds[..bounds.len() - 2].iter().step_by(bounds.len().div_ceil(SAMPLES));
+    let first_record = |&start: &usize| {
+        let ahead = &text.bytes[start..end.min(start + Framing::BLOCK)];
+        text.framing.ends(ahead).next().map(|end| &ahead[..=end])
+    };
+    let last_block = Some(&text.bytes[last..end]).filter(|block| block.len() <= 2 * Framing::BLOCK);
+    let sample = Vec::from_iter(starts.filter_map(first_record).chain(last_block)).concat();
+    let is_sorted = |bytes: &[u8], bounds: &[usize]| {
+        find_in_blocks(bytes, bounds, text.framing, encode, engine, cancel).is_none()
+    };
+    is_sorted(&sample, &[0, sample.len()])
+        && is_sorted(text.bytes, &bounds)
+        && !cancel.is_cancelled()
+}
+
+/// Where the first record is that is out of order. `bounds` has the start of each block, and the end.
+fn find_in_blocks(
+    text: &[u8],
+    bounds: &[usize],
+    framing: Framing,
+    encode: &impl Encode,
+    Engine { threads, unique, .. }: Engine,
+    cancel: &CancelToken,
+) -> Option<Range<usize>> {
+    let (blocks, is_found) = (bounds.len() - 1, AtomicBool::new(false));
+    let threads = if blocks > STRETCH_BLOCKS { threads.count() } else { 1 };
+    // Stretches are handed out in order, so all before one that has a disorder are still checked.
+    let stretches = (0..blocks)
+        .step_by(STRETCH_BLOCKS)
+        .map(|first| bounds[first.saturating_sub(1)]..bounds[blocks.min(first + STRETCH_BLOCKS)])
+        .take_while(|_| !is_found.load(Relaxed) && !cancel.is_cancelled());
+    let new_state = || (encode.clone(), encode.comparator());
+    let found =
+        parallel::map_with(threads, stretches, new_state, |(encode, comparator), stretch| {
+            let found = match comparator {
+                Some(compare) => find_in(text, stretch, framing, &mut no_key, unique, |a, b| {
+                    compare(a.tail, b.tail)
+                }),
+                None => find_in(text, stretch, framing, encode, unique, |a, b| a.cmp(b)),
+            };
+            found.inspect(|_| is_found.store(true, Relaxed))
+        });
+    found.into_iter().flatten().next()
 }
 
 /// Where the first record of `stretch` is that is out of order, without its terminator.

@@ -1,21 +1,22 @@
-//! The steps from inputs to sorted records: batches, runs on disk and merges.
+//! A sort, merge or check: what it needs to know, and the steps that write its result.
 
 use std::ffi::OsStr;
 use std::path::PathBuf;
 
-use super::batch::{Batch, Capacity};
+use super::batch::Batch;
 use super::budget::Budget;
 use super::check::{self, Disorder};
 use super::groups::{Distinct, Repeats};
 use super::merge;
+use super::ranges::RangeFile;
 use super::reader::Reader;
 use super::sink::{Limit, Reporting, Sink};
 use super::spill::{Run, Spill};
 use super::text::Text;
-use super::top::Shortlist;
 use crate::columns::{KeyEncoder, KeyPlan};
 use crate::engine::{CancelToken, Engine};
 use crate::format::{Framing, Inputs, tagged};
+use crate::io::MapPermit;
 use crate::system::{self, Progress, Result, Stage};
 
 #[derive(Clone, Copy)]
@@ -28,6 +29,7 @@ pub(crate) struct Job<'a> {
     pub top: Option<usize>,
     /// Whether the inputs can be read again, should the plan have guessed wrong.
     pub can_repeat: bool,
+    pub map_permit: Option<MapPermit>,
     pub budget: &'a Budget,
     /// Where runs go, in turn. There is at least one.
     pub temporary_folders: &'a [PathBuf],
@@ -40,19 +42,20 @@ pub(crate) struct Job<'a> {
 }
 
 /// Records that are ready to be [written](Job::write) in order.
-pub(crate) struct Sorted<'a>(Pending<'a>);
+pub(crate) struct Sorted<'a>(pub(super) Pending<'a>);
 
-enum Pending<'a> {
+pub(super) enum Pending<'a> {
     Batch(Batch),
+    Ranges(RangeFile<'a>),
     Runs(Vec<SortedRun>),
     /// Inputs that are each sorted, and their size if it is known.
     Streams(Vec<Reader<'a>>, Option<u64>),
 }
 
 /// A run, and a bound on the length of its records.
-struct SortedRun {
-    run: Run,
-    longest: usize,
+pub(super) struct SortedRun {
+    pub run: Run,
+    pub longest: usize,
 }
 
 impl Sorted<'_> {
@@ -70,112 +73,8 @@ impl<'a> Job<'a> {
     /// How much of the inputs of a merge or a check is observed before any key is made.
     const LOOKAHEAD: usize = 4 << 20;
 
-    pub fn sort(&self, inputs: &mut Inputs) -> Result<Sorted<'a>> {
-        self.progress.start(Stage::Reading, inputs.total_bytes());
-        let (mut spill, mut runs) = (self.spill(), Vec::new());
-        let mut add_run = |batch: &Batch, job: &Self| {
-            let run = spill.write(|run| job.sort_batch(batch, run))?;
-            runs.push(SortedRun { run, longest: batch.longest() });
-            Ok(())
-        };
-        let last = match self.top {
-            Some(top) => self.shortlist(inputs, top, &mut add_run)?,
-            None => {
-                self.read(inputs, Capacity::Budget(self.budget), |batch| add_run(batch, self))?
-            }
-        };
-        self.plan_for_all();
-        if runs.is_empty() {
-            return Ok(Sorted(Pending::Batch(last)));
-        }
-        let run = spill.write(|run| self.sort_batch(&last, run))?;
-        runs.push(SortedRun { run, longest: last.longest() });
-        Ok(Sorted(Pending::Runs(runs)))
-    }
-
-    /// Has the plan observe all records, and does nothing else with them.
-    pub fn survey(&self, inputs: &mut Inputs) -> Result<()> {
-        self.progress.start(Stage::Reading, inputs.total_bytes());
-        let job = Self { can_repeat: true, ..*self };
-        job.read(inputs, Capacity::window(self.budget), |_| Ok(())).map(drop)
-    }
-
-    fn plan_for_all(&self) {
-        self.plan.encoder(true);
-    }
-
-    fn encoder(&self) -> &'a KeyEncoder {
+    pub(super) fn encoder(&self) -> &'a KeyEncoder {
         self.plan.encoder(false)
-    }
-
-    /// Hands each batch but the last to `consume`, and returns the last.
-    ///
-    /// Where the plan has yet to learn and the input cannot be read twice, the batches first wait on
-    /// the disk as they are. Sorting them by a wrong guess would lose the order of their ties.
-    fn read(
-        &self,
-        inputs: &mut Inputs,
-        capacity: Capacity,
-        mut consume: impl FnMut(&Batch) -> Result<()>,
-    ) -> Result<Batch> {
-        let (threads, is_learning) = (self.engine.threads, self.plan.is_learning());
-        let (mut spill, mut waiting) = (self.spill(), Vec::new());
-        let mut batch = Batch::new(self.framing)?;
-        loop {
-            let is_last = batch.fill(inputs, capacity, threads, self.progress)?;
-            if is_learning {
-                batch.show_to(self.plan, is_last || self.can_repeat, threads);
-            }
-            if is_learning && !self.can_repeat && !(is_last && waiting.is_empty()) {
-                waiting.push(spill.write(|run| run.write(batch.text().bytes))?);
-            } else if is_last {
-                return Ok(batch);
-            } else {
-                consume(&batch)?;
-            }
-            batch = batch.into_next(capacity, is_learning)?;
-            if is_last {
-                break;
-            }
-        }
-        self.plan_for_all();
-        for (index, run) in waiting.into_iter().enumerate() {
-            self.cancel.check()?;
-            if index > 0 {
-                consume(&batch)?;
-                batch = batch.into_next(capacity, false)?;
-            }
-            batch.load(run, threads)?;
-        }
-        Ok(batch)
-    }
-
-    /// Reads all the input, and returns the records that may be among the first `top`. If they grow
-    /// too many for the budget, some go to `add_run` before.
-    fn shortlist(
-        &self,
-        inputs: &mut Inputs,
-        top: usize,
-        add_run: &mut dyn FnMut(&Batch, &Self) -> Result<()>,
-    ) -> Result<Batch> {
-        let (mut shortlist, threads) = (Shortlist::new(self.framing)?, self.engine.threads);
-        let last = self.read(inputs, Capacity::window(self.budget), |batch| {
-            shortlist.consider(batch, self.encoder(), threads)?;
-            // Sorting twice as many as are kept costs each record only a few turns.
-            if shortlist.records.whole().count / 2 >= top {
-                let write = |records: &Batch, kept: &mut dyn Sink| {
-                    self.reduce(kept, |kept| self.sort_batch(records, kept))
-                };
-                shortlist.prune(top, self.encoder(), write)?;
-            }
-            if !self.budget.covers(3 * shortlist.records.cost()) {
-                add_run(&shortlist.records, self)?;
-                shortlist.records = Batch::new(self.framing)?;
-            }
-            Ok(())
-        })?;
-        shortlist.consider(&last, self.plan.encoder(true), threads)?;
-        Ok(shortlist.records)
     }
 
     /// For inputs that are each sorted.
@@ -210,7 +109,8 @@ impl<'a> Job<'a> {
             Repeats::SameFirstColumns(count) => (self.encoder().first_columns(count), true),
         };
         let engine = Engine { unique, ..self.engine };
-        let found = check::first_disorder(&mut reader, &encoder, engine, self.progress)?;
+        let found =
+            check::first_disorder(&mut reader, &encoder, engine, self.progress, self.cancel)?;
         // A later cell may yet show that the records are of another kind. A pipe may never end.
         if found.is_some() && self.can_repeat {
             reader.observe_rest()?;
@@ -220,17 +120,28 @@ impl<'a> Job<'a> {
 
     /// Writes the records in order, but for repeats and for those after the top.
     pub fn write(&self, Sorted(pending): Sorted, output: &mut dyn Sink) -> Result<()> {
-        self.reduce(output, |output| match pending {
+        self.reduce(output, |output| self.write_all(pending, false, output))
+    }
+
+    /// Only what is sorted here, and not merged, can lose its tags on the way.
+    fn write_all(&self, pending: Pending, strips_tags: bool, output: &mut dyn Sink) -> Result<()> {
+        match pending {
             Pending::Batch(batch) => {
                 self.progress.start(Stage::Writing, Some(batch.whole().end as u64));
-                self.sort_batch(&batch, &mut self.reporting(output))
+                let text = Text { strips_tags, ..batch.text() };
+                let written = self.sort_text(&batch, text, &mut self.reporting(output));
+                batch.ensure_unchanged(self.engine.threads).and(written)
+            }
+            Pending::Ranges(ranges) => {
+                self.progress.start(Stage::Writing, Some(ranges.len()));
+                self.sort_ranges(&ranges, strips_tags, &mut self.reporting(output))
             }
             Pending::Runs(runs) => self.merge_runs(runs, output),
             Pending::Streams(readers, total) => {
                 self.progress.start(Stage::Writing, total);
                 self.merge_readers(readers, output).map(drop)
             }
-        })
+        }
     }
 
     /// The same, with each record as it stood in its file.
@@ -238,10 +149,8 @@ impl<'a> Job<'a> {
         let is_reduced = self.repeats != Repeats::Kept || self.top.is_some();
         match sorted.0 {
             _ if self.framing != Framing::Tagged => self.write(sorted, output),
-            Pending::Batch(batch) if !is_reduced => {
-                self.progress.start(Stage::Writing, Some(batch.whole().end as u64));
-                let text = Text { strips_tags: true, ..batch.text() };
-                self.sort_text(&batch, text, &mut self.reporting(output))
+            Pending::Batch(_) | Pending::Ranges(_) if !is_reduced => {
+                self.write_all(sorted.0, true, output)
             }
             _ => {
                 let mut stripped = Vec::new();
@@ -251,7 +160,7 @@ impl<'a> Job<'a> {
     }
 
     /// Hands `output` what `produce` writes, less the repeats that the engine leaves in, up to the top.
-    fn reduce(
+    pub(super) fn reduce(
         &self,
         output: &mut dyn Sink,
         produce: impl FnOnce(&mut dyn Sink) -> Result<()>,
@@ -263,13 +172,30 @@ impl<'a> Job<'a> {
         }
     }
 
-    fn sort_batch(&self, batch: &Batch, output: &mut dyn Sink) -> Result<()> {
-        self.sort_text(batch, batch.text(), output)
+    pub(super) fn sort_ranges(
+        &self,
+        ranges: &RangeFile,
+        strips_tags: bool,
+        output: &mut dyn Sink,
+    ) -> Result<()> {
+        /// More would miss the cache more often, and with less the threads would often wait.
+        const LOAD_PER_THREAD: usize = 16 << 20;
+        let threads = self.budget.threads(self.engine.threads, 0);
+        let mut batch = Batch::new(self.framing)?;
+        for pieces in ranges.loads(LOAD_PER_THREAD * threads.count()) {
+            batch.replace(pieces, threads)?;
+            self.sort_text(&batch, Text { strips_tags, ..batch.text() }, output)?;
+        }
+        Ok(())
     }
 
-    fn sort_text(&self, batch: &Batch, text: Text, output: &mut dyn Sink) -> Result<()> {
+    /// Sorts `text`, which is `batch` or a part of it.
+    pub(super) fn sort_text(&self, batch: &Batch, text: Text, output: &mut dyn Sink) -> Result<()> {
         let engine = Engine { unique: self.repeats == Repeats::SameKey, ..self.engine };
         let engine = batch.engine(engine, self.budget);
+        if !text.strips_tags && check::is_in_order(&text, self.encoder(), engine, self.cancel) {
+            return text.write_unmoved(output);
+        }
         engine.sort(&text, self.encoder(), self.cancel, |piece| text.write(piece, output))
     }
 
@@ -318,7 +244,7 @@ impl<'a> Job<'a> {
         merge::merge(readers, self.encoder().clone(), unique, &mut self.reporting(output))
     }
 
-    fn spill(&self) -> Spill<'a> {
+    pub(super) fn spill(&self) -> Spill<'a> {
         Spill::new(self.temporary_folders, self.compressor)
     }
 

@@ -1,13 +1,16 @@
 //! Sorting, merging and checking records, at any size.
 //!
-//! What does not fit the budget is sorted in batches, which go to disk as runs of plain records.
+//! What does not fit the budget goes to disk as plain records: grouped into [`ranges`] of keys that
+//! are later sorted one by one, or else sorted into runs that are later merged.
 
 mod batch;
 mod budget;
 mod check;
 mod groups;
+mod intake;
 mod job;
 mod merge;
+mod ranges;
 mod reader;
 mod sink;
 mod spill;

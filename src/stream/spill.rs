@@ -1,4 +1,4 @@
-//! Sorted runs on disk. All runs of a pass share one file a folder, so that any number of them
+//! Runs of records on disk. All runs of a pass share one file a folder, so that any number of them
 //! needs few descriptors. The files have no names, so no kind of exit can leave one behind.
 
 use std::ffi::OsStr;
@@ -70,6 +70,12 @@ impl Run {
     /// The bytes that are left on the disk.
     pub fn len(&self) -> u64 {
         self.unread.end - self.unread.start
+    }
+
+    /// Some bytes of a run that has no compressor.
+    pub fn part(&self, bytes: Range<u64>) -> Self {
+        let start = self.unread.start;
+        Self { unread: start + bytes.start..start + bytes.end, ..self.clone() }
     }
 
     pub fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {

@@ -9,7 +9,9 @@ use crate::format::{Block, Framing, tagged};
 use crate::system::Result;
 
 /// Whole records. An id holds a record's offset above its length, so no table of them is needed.
+#[derive(Clone, Copy)]
 pub(super) struct Text<'a> {
+    /// It may have other records, before the first mark and after the last.
     pub bytes: &'a [u8],
     /// Where each block starts and how many records are before it, and then the same for the end.
     pub marks: &'a [Block],
@@ -35,6 +37,34 @@ impl Text<'_> {
     const PIECE_BYTES: usize = 1 << 20;
     /// A call to write a record of this length costs less than a copy of it.
     const WRITTEN_ALONE: usize = 1 << 14;
+
+    /// The bytes and the number of its records before `mark`.
+    fn size_before(&self, mark: &Block) -> Block {
+        Block { end: mark.end - self.marks[0].end, count: mark.count - self.marks[0].count }
+    }
+
+    /// No record is longer than this.
+    pub fn longest(&self) -> usize {
+        self.marks.array_windows().map(|[start, end]| end.end - start.end).max().unwrap_or(0)
+    }
+
+    /// Its first blocks, as many as have a size that `fits` but at least one, and the rest.
+    pub fn split(&self, fits: impl Fn(Block) -> bool) -> Option<(Self, Self)> {
+        let end = 1 + self.marks.get(2..)?.partition_point(|mark| fits(self.size_before(mark)));
+        Some((
+            Self { marks: &self.marks[..=end], ..*self },
+            Self { marks: &self.marks[end..], ..*self },
+        ))
+    }
+
+    /// Writes the records as they lie.
+    pub fn write_unmoved(mut self, output: &mut dyn Sink) -> Result<()> {
+        while let Some((piece, rest)) = self.split(|size| size.end <= Self::PIECE_BYTES) {
+            output.write(&self.bytes[piece.marks[0].end..rest.marks[0].end])?;
+            self = rest;
+        }
+        Ok(())
+    }
 
     /// The id of the record from `start` to `end`, with its terminator.
     #[inline]
@@ -125,14 +155,15 @@ impl Lines for Text<'_> {
     type Piece = Piece;
 
     fn count(&self) -> usize {
-        self.marks[self.marks.len() - 1].count
+        self.size_before(&self.marks[self.marks.len() - 1]).count
     }
 
     fn bytes(&self) -> usize {
-        self.bytes.len()
+        self.size_before(&self.marks[self.marks.len() - 1]).end
     }
 
     fn batches(&self, indices: Range<usize>, mut visit: impl FnMut(&[LineId])) {
+        let indices = self.marks[0].count + indices.start..self.marks[0].count + indices.end;
         let first = self.marks.partition_point(|mark| mark.count <= indices.start) - 1;
         let blocks = self.marks[first..].array_windows();
         let (mut bounds, mut ids) = (Vec::new(), Vec::new());

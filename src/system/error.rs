@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::diagnostic::{Cause, Diagnostic, FileName, Hint};
 use super::escape::Quoted;
-use crate::engine::Cancelled;
 use crate::engine::memory::OutOfMemory;
+use crate::engine::{Cancelled, SortError};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
@@ -104,6 +104,15 @@ impl Error {
 impl From<Diagnostic> for Error {
     fn from(diagnostic: Diagnostic) -> Self {
         Self::Data(diagnostic.into())
+    }
+}
+
+impl From<SortError> for Error {
+    fn from(error: SortError) -> Self {
+        match error {
+            SortError::OutOfMemory(error) => error.into(),
+            SortError::Cancelled => Cancelled.into(),
+        }
     }
 }
 

@@ -62,6 +62,18 @@ pub(crate) fn shared(
     inputs.any(|input| output.is_file() && looks(&input) == looks(output)).then_some(Shared::File)
 }
 
+#[cfg(unix)]
+pub(crate) fn is_null_device(file: &Metadata) -> bool {
+    use std::os::unix::fs::{FileTypeExt, MetadataExt};
+    file.file_type().is_char_device()
+        && std::fs::metadata("/dev/null").is_ok_and(|null| null.rdev() == file.rdev())
+}
+
+#[cfg(not(unix))]
+pub(crate) fn is_null_device(_file: &Metadata) -> bool {
+    false
+}
+
 /// How many more files can be open at once, counted up to `enough`.
 pub(crate) fn free_descriptors(enough: usize) -> usize {
     let Ok((end, _)) = io::pipe() else { return 1 };

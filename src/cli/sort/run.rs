@@ -36,6 +36,11 @@ pub(in crate::cli) fn run(arguments: &Arguments) -> Result<Option<Disorder>> {
     } else if arguments.merge {
         sorter.merge(inputs, output(arguments)?).map(|()| None)
     } else {
+        #[cfg(target_os = "linux")]
+        if let [path] = &arguments.inputs[..] {
+            let program = if arguments.dialect == Dialect::Gnu { "sort" } else { "digitsort" };
+            sorter.settings.map_permit = process::permit_mapping(program, Input::argument(path));
+        }
         sorter.sort(inputs, output(arguments)?).map(|()| None)
     };
     outcome.map_err(|error| error.0)

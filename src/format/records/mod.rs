@@ -16,7 +16,7 @@ pub(crate) use csv::{Cell, Csv};
 pub(crate) use framing::{Block, Framing};
 pub(crate) use line_end::LineEnd;
 pub(crate) use reader::RecordReader;
-pub(super) use scanner::RECORD_LIMIT;
+pub(crate) use scanner::RECORD_LIMIT;
 pub(crate) use stream::RecordStream;
 pub(super) use tagged::{Label, TagWriter};
 pub(crate) use tagger::Field;

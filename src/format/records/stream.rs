@@ -1,11 +1,11 @@
 //! The records of one input as they are sorted: after its preamble, and tagged if its format is.
 
 use super::conversion::Conversion;
-use super::framing::Block;
+use super::framing::{Block, Framing};
 use super::reader::RecordReader;
 use crate::engine::CancelToken;
 use crate::engine::parallel::Threads;
-use crate::io::TextReader;
+use crate::io::{FileSpan, TextReader};
 use crate::system::{Cause, Diagnostic, Location, Result, Warn};
 
 pub(crate) struct RecordStream<'a> {
@@ -44,6 +44,13 @@ impl<'a> RecordStream<'a> {
     /// About how many bytes are left, if that is known.
     pub fn size_hint(&self) -> Option<usize> {
         self.reader.size_hint()
+    }
+
+    /// Its records, if they are lines that lie in a regular file just as they are.
+    pub fn rest_of_file(&self) -> Option<FileSpan<'_>> {
+        let is_plain =
+            self.conversion.is_none() && matches!(self.reader.scanner().framing, Framing::Lines(_));
+        is_plain.then(|| self.text().rest_of_file())?
     }
 
     /// About how many bytes it holds while it is open.

@@ -1,7 +1,9 @@
 //! The keys of many lines in one pass, in which every vector is full however short the lines are.
 
-use super::Natural;
+use memchr::{memchr, memrchr};
+
 use super::fold::BulkSpeller;
+use super::{Natural, numerals};
 use crate::order::END;
 use crate::order::ascii::{self, Alphabet};
 
@@ -10,6 +12,7 @@ use crate::order::ascii::{self, Alphabet};
 #[derive(Clone)]
 pub(crate) struct LinesEncoder {
     order: Natural,
+    terminator: u8,
     alphabet: Alphabet,
     /// The last byte of each key, which is seldom anywhere else in one.
     pub end_code: u8,
@@ -26,6 +29,7 @@ impl LinesEncoder {
         let end_code = if order.has_real_numbers() { Self::SPARE_CODE } else { END };
         (!order.reads_words()).then(|| Self {
             order: order.clone(),
+            terminator,
             alphabet: order.alphabet().with_code(terminator, end_code),
             end_code,
             speller: BulkSpeller::default(),
@@ -33,15 +37,37 @@ impl LinesEncoder {
     }
 
     /// Appends the keys of lines that each have their terminator, or else refuses.
-    pub fn encode(&mut self, text: &[u8], keys: &mut Vec<u8>) -> bool {
-        let Self { order, alphabet, speller, .. } = self;
+    pub fn encode(&mut self, mut text: &[u8], keys: &mut Vec<u8>) -> bool {
         if text.len() > BulkSpeller::LONGEST {
             return false;
         }
+        // Few lines have a numeral, and those are encoded alone.
+        while self.order.numerals
+            && let Some(at) = numerals::find_candidate(text)
+            && let Some(end) = memchr(self.terminator, &text[at..]).map(|end| at + end)
+        {
+            let start = memrchr(self.terminator, &text[..at]).map_or(0, |before| before + 1);
+            if !self.encode_without_numerals(&text[..start], keys) {
+                return false;
+            }
+            self.order.encode_name(&text[start..end], keys);
+            keys.push(self.end_code);
+            text = &text[end + 1..];
+        }
+        self.encode_without_numerals(text, keys)
+    }
+
+    fn encode_without_numerals(&mut self, text: &[u8], keys: &mut Vec<u8>) -> bool {
+        let Self { order, alphabet, speller, .. } = self;
         if order.has_real_numbers() {
-            let spelled =
-                if text.is_ascii() { Some(text) } else { speller.spell(text, order.case_sensitive) };
-            return spelled.map(|it| order.encode_real_numbers(alphabet, it, false, keys)).is_some();
+            let spelled = if text.is_ascii() {
+                Some(text)
+            } else {
+                speller.spell(text, order.case_sensitive)
+            };
+            return spelled
+                .map(|it| order.encode_real_numbers(alphabet, it, false, keys))
+                .is_some();
         }
         ascii::try_encode(alphabet, text, keys)
             || speller

@@ -135,7 +135,7 @@ impl Natural {
     /// Plain ASCII, the commonest case by far, takes no call before the vector code.
     #[inline(always)]
     pub(super) fn encode(&self, text: &[u8], key: &mut Vec<u8>) {
-        if self.has_real_numbers() | self.reads_words() {
+        if self.has_real_numbers() | self.numerals | self.reads_words() {
             self.encode_path(text, key);
         } else if !ascii::try_encode(self.alphabet(), text, key) {
             self.encode_non_ascii(text, key);
@@ -143,10 +143,10 @@ impl Natural {
         key.push(END);
     }
 
-    /// Whether a switch makes it look at more than single characters and numbers.
+    /// Whether a switch changes the key of a text that has no number in any form.
     #[inline(always)]
     fn reads_words(&self) -> bool {
-        self.dirs_first | self.numerals | self.skip_articles | self.locale.is_some()
+        self.dirs_first | self.skip_articles | self.locale.is_some()
     }
 
     fn alphabet(&self) -> &'static Alphabet {
@@ -175,7 +175,7 @@ impl Natural {
     }
 
     fn encode_name(&self, name: &[u8], key: &mut Vec<u8>) {
-        if self.numerals && numerals::may_be_in(name) {
+        if self.numerals && numerals::find_candidate(name).is_some() {
             numerals::rewrite(name, |piece| self.encode_words(piece, key));
         } else {
             self.encode_words(name, key);

@@ -8,9 +8,9 @@ use crate::order::split_while;
 /// A longer run with units is no number that anyone wrote, and would recurse too deeply.
 const MAX_RUN: usize = 40;
 
-/// Whether [`rewrite`] may find any, which is far quicker to tell.
+/// The first place where [`rewrite`] may find a numeral, which is far quicker to tell.
 #[inline]
-pub(super) fn may_be_in(text: &[u8]) -> bool {
+pub(super) fn find_candidate(text: &[u8]) -> Option<usize> {
     /// These start the characters from U+1000 on. No other is a numeral, or decomposes into one.
     const LATE_LEADS: std::ops::RangeInclusive<u8> = 0xE1..=0xFF;
     let mut searched = 0;
@@ -21,11 +21,11 @@ pub(super) fn may_be_in(text: &[u8]) -> bool {
             .all(|side| !side.is_some_and(u8::is_ascii_alphanumeric));
         let is_roman = |letter: &u8| b"IVXLCDM".contains(letter);
         if capitals.is_empty() || stands_alone && capitals.iter().all(is_roman) {
-            return true;
+            return Some(at);
         }
         searched = at + capitals.len();
     }
-    false
+    None
 }
 
 /// Gives `text` to `encode` with its numerals as digits, in pieces: it is cut wherever those would

@@ -26,7 +26,8 @@ impl Natural {
             let (before, negative) = match before {
                 [earlier @ .., sign @ (b'-' | b'+')]
                     if self.signed
-                        && !ranks::ends_in_letter(earlier).unwrap_or(after_word || after_number) =>
+                        && !ranks::ends_in_letter(earlier)
+                            .unwrap_or(after_word || after_number) =>
                 {
                     (earlier, *sign == b'-')
                 }
@@ -35,7 +36,8 @@ impl Natural {
             encode_between_numbers(alphabet, before, key);
             if text[..start].ends_with(b".") {
                 let is_between = after_number && before.len() == 1;
-                *key.last_mut().expect("the dot has a code") = alphabet.dot_before_digit(is_between);
+                *key.last_mut().expect("the dot has a code") =
+                    alphabet.dot_before_digit(is_between);
             }
             done = self.encode_number(alphabet, text, start, negative, key);
         }

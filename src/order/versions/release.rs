@@ -9,7 +9,7 @@ use super::vocabulary::Vocabulary;
 use crate::order::evidence::Evidence;
 use crate::order::natural::Natural;
 use crate::order::number::{encode_integer, encode_integer_at, end_of_digits};
-use crate::order::search::{find_digit, find_in_ranges};
+use crate::order::search::{append_lowercase, find_digit, find_in_ranges, skip_ranges};
 use crate::order::{END, bytes, split_while};
 
 const NO_VERSION: u8 = 1;
@@ -166,8 +166,8 @@ fn encode_parts(text: &[u8], mut start: usize, key: &mut Vec<u8>) -> usize {
 fn encode_steps(text: &[u8], mut done: usize, key: &mut Vec<u8>) {
     while let Some(separators) = text[done..].iter().position(|byte| !is_separator(byte)) {
         let start = done + separators;
-        let (word, rest) = split_while(&text[start..], is_letter);
-        done = start + word.len();
+        done = skip_ranges(text, start, [b'A'..=b'Z', b'a'..=b'z', 0x80..=0xFF]);
+        let (word, rest) = (&text[start..done], &text[done..]);
         match rank(word) {
             Some(RELEASE) => continue,
             Some(rank) => key.push(rank),
@@ -180,7 +180,8 @@ fn encode_steps(text: &[u8], mut done: usize, key: &mut Vec<u8>) {
                     continue;
                 }
                 key.push(OTHER_WORD);
-                encode_word(word, key);
+                append_lowercase(text, start..done, key);
+                key.push(END);
             }
         }
         match without_separator(rest) {
@@ -235,7 +236,8 @@ fn encode_local(text: &[u8], key: &mut Vec<u8>) {
     key.push(END);
 }
 
+#[inline]
 fn encode_word(word: &[u8], key: &mut Vec<u8>) {
-    key.extend(word.iter().map(u8::to_ascii_lowercase));
+    append_lowercase(word, 0..word.len(), key);
     key.push(END);
 }

@@ -3,10 +3,13 @@
 
 use std::cell::Cell;
 use std::ops::Range;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use icu_collator::CollatorBorrowed;
+use icu_collator::options::Strength;
 
+use super::weights::AsciiWeights;
 use crate::order::prefix::word_at;
 
 /// A collator, and the number that its words are filed under.
@@ -14,6 +17,8 @@ use crate::order::prefix::word_at;
 pub(super) struct CachedCollator {
     pub collator: CollatorBorrowed<'static>,
     id: u64,
+    /// Only for a collator that ignores case.
+    weights: Option<OnceLock<AsciiWeights>>,
 }
 
 /// Each word has one place, and takes it from any other.
@@ -33,13 +38,24 @@ struct Entry {
 
 impl CachedCollator {
     pub fn new(collator: CollatorBorrowed<'static>) -> Self {
+        let ignores_case = collator.resolved_options().strength == Strength::Primary;
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        Self { collator, id: NEXT_ID.fetch_add(1, Relaxed) }
+        Self {
+            collator,
+            id: NEXT_ID.fetch_add(1, Relaxed),
+            weights: ignores_case.then(OnceLock::new),
+        }
+    }
+
+    pub fn weights(&self) -> Option<&AsciiWeights> {
+        Some(self.weights.as_ref()?.get_or_init(|| AsciiWeights::learn(&self.collator)))
     }
 
     #[inline(never)]
     fn encode(&self, word: &[u8], key: &mut Vec<u8>) {
-        let Ok(()) = self.collator.write_sort_key_utf8_to(word, key);
+        if !(word.is_ascii() && self.weights().is_some_and(|it| it.try_encode_word(word, key))) {
+            let Ok(()) = self.collator.write_sort_key_utf8_to(word, key);
+        }
     }
 }
 
@@ -63,7 +79,13 @@ impl WordCache {
 
     /// Appends the key of the word at `span`. It is read faster with the `text` around it.
     #[inline(always)]
-    pub fn encode(&mut self, by: &CachedCollator, text: &[u8], span: Range<usize>, key: &mut Vec<u8>) {
+    pub fn encode(
+        &mut self,
+        by: &CachedCollator,
+        text: &[u8],
+        span: Range<usize>,
+        key: &mut Vec<u8>,
+    ) {
         let word: Word = std::array::from_fn(|index| {
             let start = span.end.min(span.start + 8 * index);
             word_at(text, start) & !u64::MAX.unbounded_shl(8 * (span.end - start).min(8) as u32)

@@ -7,7 +7,6 @@ mod weights;
 
 use std::borrow::Cow;
 use std::hash::{Hash, Hasher};
-use std::sync::OnceLock;
 
 use icu_collator::options::{CollatorOptions, Strength};
 use icu_collator::preferences::CollationCaseFirst;
@@ -16,7 +15,6 @@ use icu_locale_core::subtags::script;
 use icu_normalizer::ComposingNormalizerBorrowed;
 
 use self::cache::{CachedCollator, WordCache};
-use self::weights::AsciiWeights;
 use super::fold::is_letter;
 use super::ranks::SMALL_A;
 use crate::order::END;
@@ -37,7 +35,6 @@ pub(super) struct Locale {
     pub tag: String,
     ignoring_case: CachedCollator,
     capitals_first: CachedCollator,
-    weights: OnceLock<AsciiWeights>,
 }
 
 impl PartialEq for Locale {
@@ -87,7 +84,6 @@ impl Locale {
             tag: locale.to_string(),
             ignoring_case: collator(Strength::Primary)?,
             capitals_first: collator(Strength::Tertiary)?,
-            weights: OnceLock::new(),
         })
     }
 
@@ -95,13 +91,11 @@ impl Locale {
         if case_sensitive { &self.capitals_first } else { &self.ignoring_case }
     }
 
-    fn weights(&self) -> &AsciiWeights {
-        self.weights.get_or_init(|| AsciiWeights::learn(&self.ignoring_case.collator))
-    }
-
     /// The quick way to a key that ignores case and has only whole numbers. It may refuse.
     pub fn try_encode_ascii(&self, text: &[u8], key: &mut Vec<u8>) -> bool {
-        text.len() <= MAX_WORD && text.is_ascii() && self.weights().try_encode(text, key)
+        text.len() <= MAX_WORD
+            && text.is_ascii()
+            && self.ignoring_case.weights().is_some_and(|weights| weights.try_encode(text, key))
     }
 
     /// Encodes the words of `text`. `encode_gap` gets each gap, and whether a word led to it.

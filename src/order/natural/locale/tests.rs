@@ -44,12 +44,14 @@ fn key(order: &Natural, text: &[u8]) -> Vec<u8> {
 fn every_three_letters_have_the_collator_s_key() {
     for tag in TAGS.split(' ') {
         let order = Natural::new().locale(tag).unwrap();
-        let weights = order.locale.as_ref().unwrap().weights();
+        let weights = order.locale.as_ref().unwrap().ignoring_case.weights().unwrap();
         let is_known = |&letter: &u8| weights.try_encode(&[letter], &mut Vec::new());
         let known: Vec<_> = (b'a'..=b'z').chain(*b"CIY").filter(is_known).collect();
         assert!(tag != "de" || known.len() == 29);
         for (&a, &b) in known.iter().flat_map(|a| known.iter().map(move |b| (a, b))) {
-            let word: Vec<_> = known.iter().flat_map(|&c| [a, b, c]).collect();
+            // One pair that joins would leave all the text to the collator.
+            let is_known = |word: &[u8; 3]| weights.try_encode_word(word, &mut Vec::new());
+            let word = bstr::join(" ", known.iter().map(|&c| [a, b, c]).filter(is_known));
             assert_eq!(key(&order, &word), word_by_word(&order, &word), "{tag}");
         }
     }
