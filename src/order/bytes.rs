@@ -1,6 +1,9 @@
 //! Plain byte order, as a key that other keys can follow.
 
+use std::ops::Range;
+
 use super::END;
+use super::search::try_append_short;
 
 /// Stands before a byte that would be taken for `END`, or for this one.
 const ESCAPE: u8 = 1;
@@ -13,6 +16,16 @@ pub(crate) fn encode(text: &[u8], key: &mut Vec<u8>) {
         key.extend_from_slice(text);
     }
     key.push(END);
+}
+
+/// The same for `span` of `text`, which is faster if that is short.
+#[inline(always)]
+pub(super) fn encode_span(text: &[u8], span: Range<usize>, key: &mut Vec<u8>) {
+    if try_append_short(text, span.clone(), ESCAPE + 1..=u8::MAX, key) {
+        key.push(END);
+    } else {
+        encode(&text[span], key);
+    }
 }
 
 /// The last word overlaps the others, so that a line has no tail to be read byte by byte.

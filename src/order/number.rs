@@ -75,7 +75,9 @@ pub(super) fn encode_integer_at(base: u8, text: &[u8], start: usize, key: &mut V
     };
     let zeros = ((word ^ (ONES * 0x30)).trailing_zeros() as usize / 8).min(len - 1);
     let (count, key_len) = (len - zeros, key.len());
-    key.extend((word >> (8 * zeros) << 8 | u64::from(base + count as u8)).to_le_bytes());
+    key.extend_from_slice(
+        &(word >> (8 * zeros) << 8 | u64::from(base + count as u8)).to_le_bytes(),
+    );
     key.truncate(key_len + 1 + count);
     start + len
 }

@@ -45,9 +45,27 @@ pub(super) fn append_lowercase(text: &[u8], span: Range<usize>, key: &mut Vec<u8
     let end = key.len() + span.len();
     for start in span.step_by(LANES) {
         let bytes = vector_at(text, start);
-        key.extend((bytes | in_ranges(bytes, &[b'A'..=b'Z']) & u8x16::splat(0x20)).to_array());
+        let lowercase = bytes | in_ranges(bytes, &[b'A'..=b'Z']) & u8x16::splat(0x20);
+        key.extend_from_slice(lowercase.as_array());
     }
     key.truncate(end);
+}
+
+/// Appends `span` of `text` if it fits a vector and is all in `range`, and tells whether it did.
+#[inline(always)]
+pub(super) fn try_append_short(
+    text: &[u8],
+    span: Range<usize>,
+    range: RangeInclusive<u8>,
+    key: &mut Vec<u8>,
+) -> bool {
+    let (bytes, end) = (vector_at(text, span.start), key.len() + span.len());
+    let fits = in_ranges(bytes, &[range]).to_bitmask().trailing_ones() as usize >= span.len();
+    if fits {
+        key.extend_from_slice(bytes.as_array());
+        key.truncate(end);
+    }
+    fits
 }
 
 /// The bytes from `start` on, with zeros for those past the end of `text`.

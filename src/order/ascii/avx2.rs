@@ -15,14 +15,14 @@ use std::arch::x86_64::*;
 use bytemuck::{cast, cast_slice};
 
 use super::alphabet::Alphabet;
-use super::window::{Classes, Kernel, Plan, Refusal, Room, Step, WIDTH};
+use super::window::{self, Classes, Kernel, Plan, Refusal, Room, Step, WIDTH};
 use crate::order::features::Features;
 
-/// Proof that the processor has the instructions.
+/// Proof that the processor has the instructions. With `DECIMALS`, numbers may have fractions.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Avx2(());
+pub(super) struct Avx2<const DECIMALS: bool = false>(());
 
-impl Avx2 {
+impl<const DECIMALS: bool> Avx2<DECIMALS> {
     #[inline(always)]
     pub fn detect() -> Option<Self> {
         static FEATURES: Features = Features::new(|| {
@@ -36,8 +36,8 @@ impl Avx2 {
     }
 }
 
-// SAFETY: every step comes from `Plan::spread`, which initialises the bytes that it counts.
-unsafe impl Kernel for Avx2 {
+// SAFETY: every step comes from `Plan::spread` or `spread_decimals`, which initialise what they count.
+unsafe impl<const DECIMALS: bool> Kernel for Avx2<DECIMALS> {
     #[inline(always)]
     fn encode_window<const ASCII_ONLY: bool>(
         self,
@@ -48,11 +48,33 @@ unsafe impl Kernel for Avx2 {
         // SAFETY: `self` only exists if `detect` found the features.
         unsafe {
             if text.len() <= LANES {
-                encode_vectors::<ASCII_ONLY, 1, LANES>(alphabet, text, room)
+                encode_vectors::<ASCII_ONLY, DECIMALS, 1, LANES, false>(alphabet, text, room)
+            } else if text.len() <= WIDTH {
+                encode_vectors::<ASCII_ONLY, DECIMALS, 2, WIDTH, false>(alphabet, text, room)
             } else {
-                encode_vectors::<ASCII_ONLY, 2, WIDTH>(alphabet, text, room)
+                encode_vectors::<ASCII_ONLY, DECIMALS, 2, WIDTH, true>(alphabet, text, room)
             }
         }
+    }
+
+    #[inline(always)]
+    fn encode_long<const ASCII_ONLY: bool>(
+        self,
+        alphabet: &Alphabet,
+        text: &[u8],
+        key: &mut Vec<u8>,
+    ) -> bool {
+        #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+        fn run<const ASCII_ONLY: bool>(
+            kernel: impl Kernel,
+            alphabet: &Alphabet,
+            text: &[u8],
+            key: &mut Vec<u8>,
+        ) -> bool {
+            window::encode_windows::<ASCII_ONLY>(kernel, alphabet, text, key)
+        }
+        // SAFETY: as above.
+        unsafe { run::<ASCII_ONLY>(self, alphabet, text, key) }
     }
 }
 
@@ -77,18 +99,30 @@ fn load_masked(text: &[u8], at: usize) -> __m256i {
     _mm256_or_si256(words, tail)
 }
 
-/// Encodes a window of `N` vectors, which make `BYTES` bytes. All but the last must be full.
+/// Encodes a window of `N` vectors, which make `BYTES` bytes. All but the last must be full, and
+/// that too if the text `GOES_ON` after them.
+#[inline]
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
-fn encode_vectors<const ASCII_ONLY: bool, const N: usize, const BYTES: usize>(
+fn encode_vectors<
+    const ASCII_ONLY: bool,
+    const DECIMALS: bool,
+    const N: usize,
+    const BYTES: usize,
+    const GOES_ON: bool,
+>(
     alphabet: &Alphabet,
     text: &[u8],
     room: &mut Room,
 ) -> Result<Step, Refusal> {
+    if GOES_ON {
+        // The next lines most often follow these, and the processor does not look past a page's end.
+        _mm_prefetch::<_MM_HINT_T1>(text.as_ptr().wrapping_add(4096).cast());
+    }
     let zero = _mm256_setzero_si256();
     let [mut vectors, mut digits, mut zeros, mut dots] = [[zero; N]; 4];
     for at in 0..N {
         let bytes = match text[at * LANES..].first_chunk::<LANES>() {
-            Some(&bytes) if at + 1 < N => cast(bytes),
+            Some(&bytes) if GOES_ON || at + 1 < N => cast(bytes),
             _ => load_masked(text, at * LANES),
         };
         vectors[at] = bytes;
@@ -104,7 +138,9 @@ fn encode_vectors<const ASCII_ONLY: bool, const N: usize, const BYTES: usize>(
         dots: mask(dots),
         non_ascii: mask(vectors),
     };
-    let plan = Plan::new::<ASCII_ONLY>(classes, text.len())?;
+    let plan = Plan::new::<ASCII_ONLY>(classes, text.len());
+    // What follows an endless window is encoded as whole numbers.
+    let plan = plan.map_err(|refusal| if DECIMALS { Refusal::Unsuited } else { refusal })?;
 
     let mut padded = [[zero; N]; 2];
     for (at, codes) in padded[0].iter_mut().enumerate() {
@@ -113,7 +149,11 @@ fn encode_vectors<const ASCII_ONLY: bool, const N: usize, const BYTES: usize>(
         let ranked = rank::<ASCII_ONLY>(alphabet, vectors[at]);
         *codes = mark_dots(alphabet, ranked, dots[at], [before, digits[at], after]);
     }
-    Ok(plan.spread::<BYTES>(alphabet.number, cast_slice(padded.as_flattened()), room))
+    let codes = cast_slice(padded.as_flattened());
+    Ok(match DECIMALS {
+        true => plan.spread_decimals::<BYTES>(alphabet.number, classes, codes, room),
+        false => plan.spread::<BYTES>(alphabet.number, codes, room),
+    })
 }
 
 #[inline]

@@ -34,6 +34,18 @@ pub(super) fn try_encode(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) ->
     Backend::fastest().encode::<true>(alphabet, text, key)
 }
 
+/// The same as [`encode`], where a dot between digits is a decimal point. It refuses if a number is
+/// very long, or if the processor has no encoder for this.
+#[inline]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables, clippy::ptr_arg))]
+pub(super) fn try_encode_decimals(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) -> bool {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(kernel) = avx2::Avx2::<true>::detect() {
+        return window::encode::<false>(kernel, alphabet, text, key);
+    }
+    false
+}
+
 #[derive(Clone, Copy, Debug)]
 enum Backend {
     #[cfg(target_arch = "x86_64")]

@@ -17,10 +17,12 @@ use std::mem::MaybeUninit;
 
 use super::alphabet::Alphabet;
 use super::portable;
+#[cfg(target_arch = "x86_64")]
+use crate::order::END;
 
 pub(super) const WIDTH: usize = 64;
 
-/// Room for a window's codes, which are at most half as many again, and for one more whole vector.
+/// Room for a window's codes, which are at most twice as many, and for one more whole vector.
 pub(super) type Room = [MaybeUninit<u8>; 3 * WIDTH];
 
 /// What each byte of a window is. No bit is set past the end of the text.
@@ -51,7 +53,8 @@ pub(super) struct Plan {
 pub(super) enum Refusal {
     /// It holds only digits and dots, and so has no place to end.
     Endless,
-    NotAscii,
+    /// The whole text is left to another encoder, as text that is not ASCII may be.
+    Unsuited,
 }
 
 impl Plan {
@@ -64,7 +67,7 @@ impl Plan {
         remaining: usize,
     ) -> Result<Self, Refusal> {
         if ASCII_ONLY && non_ascii != 0 {
-            return Err(Refusal::NotAscii);
+            return Err(Refusal::Unsuited);
         }
         let len = if remaining <= WIDTH {
             remaining
@@ -112,6 +115,59 @@ impl Plan {
         self.done(self.kept.count_ones() as usize + numbers)
     }
 
+    /// The same where a dot between digits is a decimal point, and each number is closed by `END`.
+    /// `codes` has the window's `classes`.
+    ///
+    /// Here too each copy starts at or before the end of what is right so far, so no gap is left.
+    #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
+    pub fn spread_decimals<const COPY: usize>(
+        &self,
+        number: u8,
+        Classes { digits, zeros, dots, .. }: Classes,
+        codes: &[u8],
+        room: &mut Room,
+    ) -> Step {
+        assert!(self.len <= COPY);
+        // No place is past `2 * WIDTH`, so the remainders only prove that they are in bounds.
+        let mut put = |at: usize, first: u8, rest: usize| {
+            room[at % (2 * WIDTH)].write(first);
+            room[at % (2 * WIDTH) + 1..][..COPY]
+                .write_copy_of_slice(&codes[rest % (COPY + 1)..][..COPY]);
+        };
+        put(0, codes[0], 1);
+        let points = dots & digits >> 1;
+        let (mut starts, mut firsts, mut lasts) =
+            (digits & !(digits << 1), self.firsts, self.lasts);
+        let (mut read, mut written) = (0, 0);
+        // Takes the next run of digits: where it starts, its first significant digit, and its end.
+        let mut next_run = || {
+            let masks = [&mut starts, &mut firsts, &mut lasts];
+            (*masks[1] != 0).then(|| {
+                let [start, first, last] = masks.map(|mask| {
+                    std::mem::replace(mask, *mask & mask.wrapping_sub(1)).trailing_zeros() as usize
+                });
+                (start, first, last + 1)
+            })
+        };
+        while let Some((start, first, end)) = next_run() {
+            written += start - read;
+            put(written, number + (end - first) as u8, first);
+            (read, written) = (end, written + 1 + end - first);
+            if end < self.len
+                && points >> end & 1 == 1
+                && let Some((start, _, end)) = next_run()
+            {
+                let significant = !zeros >> start & !(u64::MAX << (end - start));
+                put(written, codes[start], start + 1);
+                (read, written) = (end, written + WIDTH - significant.leading_zeros() as usize);
+            }
+            put(written, END, read);
+            written += 1;
+        }
+        self.done(written + self.len - read)
+    }
+
     #[inline(always)]
     pub fn done(&self, written: usize) -> Step {
         Step { read: self.len, written }
@@ -138,6 +194,18 @@ pub(super) unsafe trait Kernel: Copy {
         text: &[u8],
         room: &mut Room,
     ) -> Result<Step, Refusal>;
+
+    /// Calls [`encode_windows`], which a kernel may do with its instructions allowed, so that its
+    /// constants stay in registers.
+    #[inline(never)]
+    fn encode_long<const ASCII_ONLY: bool>(
+        self,
+        alphabet: &Alphabet,
+        text: &[u8],
+        key: &mut Vec<u8>,
+    ) -> bool {
+        encode_windows::<ASCII_ONLY>(self, alphabet, text, key)
+    }
 }
 
 /// Appends the codes of `text`. With `ASCII_ONLY` other text is refused, and the result is false.
@@ -152,12 +220,12 @@ pub(super) fn encode<const ASCII_ONLY: bool>(
     if (1..=WIDTH).contains(&text.len()) {
         append_window::<ASCII_ONLY>(kernel, alphabet, text, key).is_ok()
     } else {
-        encode_windows::<ASCII_ONLY>(kernel, alphabet, text, key)
+        kernel.encode_long::<ASCII_ONLY>(alphabet, text, key)
     }
 }
 
-#[inline(never)]
-fn encode_windows<const ASCII_ONLY: bool>(
+#[inline(always)]
+pub(super) fn encode_windows<const ASCII_ONLY: bool>(
     kernel: impl Kernel,
     alphabet: &Alphabet,
     mut text: &[u8],
@@ -168,7 +236,7 @@ fn encode_windows<const ASCII_ONLY: bool>(
         text = match append_window::<ASCII_ONLY>(kernel, alphabet, text, key) {
             Ok(read) => &text[read..],
             Err(Refusal::Endless) => portable::encode_digits_and_dots(alphabet, text, key),
-            Err(Refusal::NotAscii) => {
+            Err(Refusal::Unsuited) => {
                 key.truncate(start);
                 return false;
             }
@@ -189,7 +257,7 @@ fn append_window<const ASCII_ONLY: bool>(
     let len = key.len();
     let room = key.spare_capacity_mut().first_chunk_mut().expect("room was reserved");
     let Step { read, written } = kernel.encode_window::<ASCII_ONLY>(alphabet, text, room)?;
-    debug_assert!(written <= read + WIDTH / 2);
+    debug_assert!(written <= read + WIDTH);
     // SAFETY: `set_len` needs the new bytes to be within the capacity, and initialised. `room` is
     // the start of the spare capacity, and `key` has not been touched since it was taken. The
     // kernel promises that `written` bytes fit in `room`, and that it has initialised them.

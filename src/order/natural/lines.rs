@@ -43,7 +43,7 @@ impl LinesEncoder {
         }
         // Few lines have a numeral, and those are encoded alone.
         while self.order.numerals
-            && let Some(at) = numerals::find_candidate(text)
+            && let Some(at) = numerals::find_candidate(text).map(|span| span.start)
             && let Some(end) = memchr(self.terminator, &text[at..]).map(|end| at + end)
         {
             let start = memrchr(self.terminator, &text[..at]).map_or(0, |before| before + 1);

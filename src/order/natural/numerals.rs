@@ -1,5 +1,7 @@
 //! Roman, Chinese and Japanese numerals, rewritten as decimal digits.
 
+use std::ops::{Range, RangeInclusive};
+
 use super::fold::{is_digit, is_letter};
 use super::unicode::decompose;
 use crate::order::search::find_in_ranges;
@@ -8,11 +10,12 @@ use crate::order::split_while;
 /// A longer run with units is no number that anyone wrote, and would recurse too deeply.
 const MAX_RUN: usize = 40;
 
-/// The first place where [`rewrite`] may find a numeral, which is far quicker to tell.
+/// The first place where [`rewrite`] may find a numeral, which is far quicker to tell: a word of
+/// Roman letters, or an empty span before a character that is not looked into.
 #[inline]
-pub(super) fn find_candidate(text: &[u8]) -> Option<usize> {
+pub(super) fn find_candidate(text: &[u8]) -> Option<Range<usize>> {
     /// These start the characters from U+1000 on. No other is a numeral, or decomposes into one.
-    const LATE_LEADS: std::ops::RangeInclusive<u8> = 0xE1..=0xFF;
+    const LATE_LEADS: RangeInclusive<u8> = 0xE1..=0xFF;
     let mut searched = 0;
     while let Some(at) = find_in_ranges(text, searched, [b'C'..=b'X', LATE_LEADS]) {
         let (capitals, rest) = split_while(&text[at..], u8::is_ascii_uppercase);
@@ -21,7 +24,7 @@ pub(super) fn find_candidate(text: &[u8]) -> Option<usize> {
             .all(|side| !side.is_some_and(u8::is_ascii_alphanumeric));
         let is_roman = |letter: &u8| b"IVXLCDM".contains(letter);
         if capitals.is_empty() || stands_alone && capitals.iter().all(is_roman) {
-            return Some(at);
+            return Some(at..at + capitals.len());
         }
         searched = at + capitals.len();
     }
@@ -30,7 +33,23 @@ pub(super) fn find_candidate(text: &[u8]) -> Option<usize> {
 
 /// Gives `text` to `encode` with its numerals as digits, in pieces: it is cut wherever those would
 /// join the digits beside them.
-pub(super) fn rewrite(text: &[u8], mut encode: impl FnMut(&[u8])) {
+pub(super) fn rewrite(mut text: &[u8], mut encode: impl FnMut(&[u8])) {
+    if !text.is_ascii() {
+        return rewrite_any(text, encode);
+    }
+    let mut rewritten = Vec::with_capacity(text.len());
+    while let Some(word) = find_candidate(text) {
+        let digits =
+            str::from_utf8(&text[word.clone()]).ok().and_then(roman).map(|it| it.to_string());
+        rewritten.extend_from_slice(&text[..word.start]);
+        rewritten.extend_from_slice(digits.as_ref().map_or(&text[word.clone()], String::as_bytes));
+        text = &text[word.end..];
+    }
+    rewritten.extend_from_slice(text);
+    encode(&rewritten);
+}
+
+fn rewrite_any(text: &[u8], mut encode: impl FnMut(&[u8])) {
     let mut piece = Vec::with_capacity(text.len());
     for chunk in text.utf8_chunks() {
         let mut decomposed = String::with_capacity(chunk.valid().len());
@@ -172,7 +191,7 @@ mod tests {
     fn assert_key_is_that_of_the_rewritten(text: &[u8]) {
         let (order, mut key, mut expected) = (Natural::new().numerals(true), vec![], vec![]);
         order.encode_name(text, &mut key);
-        rewrite(text, |piece| order.encode_words(piece, &mut expected));
+        rewrite_any(text, |piece| order.encode_words(piece, &mut expected));
         assert_eq!(key, expected, "{text:x?}");
     }
 

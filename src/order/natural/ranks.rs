@@ -23,8 +23,6 @@ const DOT_BEFORE_NUMBER: u8 = 0x43;
 const NUMBER: u8 = 0x44;
 const CAPITAL_A: u8 = 0x86;
 pub(super) const SMALL_A: u8 = 0xA0;
-/// The codes of the letters of ASCII, in both cases.
-pub(super) const LETTERS: std::ops::Range<u8> = CAPITAL_A..SMALL_A + 26;
 /// Stands before an accent that is kept.
 pub(super) const ACCENT: u8 = 0xF5;
 const DOT_BETWEEN_NUMBERS: u8 = 0xF6;

@@ -12,8 +12,20 @@ impl Natural {
     }
 
     /// Encodes spelled text. `after_word` tells that a letter stands before it.
-    #[inline(never)]
     pub(super) fn encode_real_numbers(
+        &self,
+        alphabet: &Alphabet,
+        text: &[u8],
+        after_word: bool,
+        key: &mut Vec<u8>,
+    ) {
+        if self.signed || !ascii::try_encode_decimals(alphabet, text, key) {
+            self.encode_number_by_number(alphabet, text, after_word, key);
+        }
+    }
+
+    #[inline(never)]
+    fn encode_number_by_number(
         &self,
         alphabet: &Alphabet,
         text: &[u8],
@@ -82,5 +94,26 @@ fn encode_between_numbers(alphabet: &Alphabet, text: &[u8], key: &mut Vec<u8>) {
         [] => {}
         &[byte] => key.push(alphabet.code(byte)),
         _ => ascii::encode(alphabet, text, key),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(crate::seeded(5000))]
+
+        #[test]
+        fn decimals_are_the_same_in_vectors(
+            text in prop_oneof!["[01.a]{0,200}", "(1a){0,70}1?", "([0-9]{1,66}|0{1,5}|[.]{1,2}|[aA/ é]{1,30}){0,9}"],
+        ) {
+            let (order, mut key, mut expected) = (Natural::new().decimal(true), vec![7], vec![7]);
+            order.encode_real_numbers(order.alphabet(), text.as_bytes(), false, &mut key);
+            order.encode_number_by_number(order.alphabet(), text.as_bytes(), false, &mut expected);
+            prop_assert_eq!(key, expected);
+        }
     }
 }

@@ -145,7 +145,7 @@ fn is_separator(byte: &u8) -> bool {
 fn encode_parts(text: &[u8], mut start: usize, key: &mut Vec<u8>) -> usize {
     match text[end_of_digits(text, start)..] {
         [b'!', b'0'..=b'9', ..] => start = encode_integer_at(0, text, start, key) + 1,
-        _ => key.extend(ZERO),
+        _ => key.extend_from_slice(&ZERO),
     }
     let mut without_zeros = key.len();
     loop {
@@ -188,7 +188,7 @@ fn encode_steps(text: &[u8], mut done: usize, key: &mut Vec<u8>) {
             number @ [b'0'..=b'9', ..] => {
                 done = encode_integer_at(0, text, text.len() - number.len(), key);
             }
-            _ => key.extend(ZERO),
+            _ => key.extend_from_slice(&ZERO),
         }
     }
 }

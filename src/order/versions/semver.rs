@@ -32,14 +32,16 @@ pub(in crate::order) fn encode(text: &[u8], key: &mut Vec<u8>) {
         number::encode_integer_at(0, text, start, key);
     }
     encode_pre_release(pre_release, key);
-    if suffix.is_empty() {
-        key.push(END)
-    } else {
-        natural.encode(suffix, key)
+    match suffix {
+        [] => key.push(END),
+        _ => natural.encode(suffix, key),
     }
     // The text around the version breaks its own ties, as natural text does everywhere.
-    bytes::encode(prefix, key);
-    bytes::encode(suffix, key);
+    bytes::encode_span(text, 0..prefix.len(), key);
+    match suffix {
+        [] => key.push(END),
+        _ => bytes::encode(suffix, key),
+    }
 }
 
 /// Whether `cell` is a SemVer and no more, but for a `v` before it.

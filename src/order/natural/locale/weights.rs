@@ -4,25 +4,27 @@
 //! letter. Both are learned from the collator, and then turn a text's natural key into the locale's.
 
 use std::cell::Cell;
-use std::hint::select_unpredictable;
 
 use icu_collator::CollatorBorrowed;
 
 use crate::order::ascii::{self, CAPITALS, SMALL_LETTERS};
-use crate::order::natural::ranks::{CAPITALS_FIRST, LETTERS, SMALL_A};
-use crate::order::{END, number, with_buffer};
+use crate::order::natural::ranks::{CAPITALS_FIRST, SMALL_A};
+use crate::order::prefix::ONES;
+use crate::order::{END, with_buffer};
 
 #[derive(Debug)]
 pub(super) struct AsciiWeights {
-    /// What each code of a natural key becomes.
-    weights: [u8; 256],
+    /// For each code of a natural key: what it becomes, and above that the byte that follows it if a
+    /// word starts or ends there.
+    entries: [u16; 256],
     /// For each letter, a bit for each that it joins, as Czech "c" does "h". Most languages have none.
     joins: Option<Box<[u128; 128]>>,
 }
 
 impl AsciiWeights {
-    /// The weight of a code that leaves its text to the collator.
-    const UNKNOWN: u8 = 0;
+    /// A bit that only the entry of a code has which leaves its text to the collator: that of a letter
+    /// which weighs several bytes, or of a very long number, which looks like a letter's.
+    const UNKNOWN: u16 = 1 << 8;
 
     /// Takes a collator that compares only the letters themselves, and not their case.
     pub fn learn(collator: &CollatorBorrowed) -> Self {
@@ -31,18 +33,21 @@ impl AsciiWeights {
             let Ok(()) = collator.write_sort_key_utf8_to(word, &mut key);
             key
         };
-        let (mut weights, mut letters) = (std::array::from_fn(|code| code as u8), Vec::new());
-        let code = |letter: u8| usize::from(CAPITALS_FIRST.code(letter));
+        let mut entries = std::array::from_fn(|code| match code as u8 {
+            0x80..0xC0 => Self::UNKNOWN,
+            code => u16::from_le_bytes([code, SMALL_A]),
+        });
+        let mut letters = Vec::new();
         for &letter in CAPITALS.iter().chain(SMALL_LETTERS) {
-            weights[code(letter)] =
-                if let [weight] = key_of(&[letter])[..] { weight } else { Self::UNKNOWN };
-            letters.extend((weights[code(letter)] != Self::UNKNOWN).then_some(letter));
+            if let [weight] = key_of(&[letter])[..] {
+                entries[usize::from(CAPITALS_FIRST.code(letter))] =
+                    u16::from_le_bytes([weight, END]);
+                letters.push(letter);
+            }
         }
-        // The count of a very long number could be taken for a letter.
-        weights[usize::from(CAPITALS_FIRST.number + number::CODES - 1)] = Self::UNKNOWN;
 
         let has_join =
-            |word: &[u8]| !word.iter().map(|&letter| weights[code(letter)]).eq(key_of(word));
+            |word: &[u8]| !word.iter().filter_map(|&it| weight(&entries, it)).eq(key_of(word));
         let mut joins = None;
         for &first in &letters {
             // One word of all its pairs clears most letters at once.
@@ -54,7 +59,7 @@ impl AsciiWeights {
                 }
             }
         }
-        Self { weights, joins }
+        Self { entries, joins }
     }
 
     /// Appends the key of `text` if it is ASCII and all its letters are known, and tells whether so.
@@ -68,12 +73,11 @@ impl AsciiWeights {
 
     /// The same for one word, whose key is only its weights.
     pub fn try_encode_word(&self, word: &[u8], key: &mut Vec<u8>) -> bool {
-        let weights = word.iter().map(|&it| self.weights[usize::from(CAPITALS_FIRST.code(it))]);
-        let is_known = word.is_ascii()
-            && weights.clone().all(|it| it != Self::UNKNOWN)
-            && !self.has_join(word);
+        let weights = word.iter().map(|&letter| weight(&self.entries, letter));
+        let is_known =
+            word.is_ascii() && weights.clone().all(|it| it.is_some()) && !self.has_join(word);
         if is_known {
-            key.extend(weights);
+            key.extend(weights.flatten());
         }
         is_known
     }
@@ -85,23 +89,35 @@ impl AsciiWeights {
         })
     }
 
-    /// Words are short, so a branch at their ends would cost more than all else. Instead, the byte
-    /// that starts or ends a word is written before every code, and is kept only where one does.
-    fn try_weigh(&self, codes: &[u8], key: &mut Vec<u8>) -> bool {
-        let start = key.len();
-        key.resize(start + 2 * codes.len() + 1, END);
-        let room = &mut key[start..];
-        let (mut len, mut in_word, mut least) = (0, false, u8::MAX);
-        for &code in codes {
-            let is_letter = code.wrapping_sub(LETTERS.start) < LETTERS.end - LETTERS.start;
-            let weight = self.weights[usize::from(code)];
-            room[len] = select_unpredictable(in_word, END, SMALL_A);
-            len += usize::from(is_letter != in_word);
-            room[len] = weight;
-            (len, in_word, least) = (len + 1, is_letter, least.min(weight));
+    /// Words are short, so a branch at their ends would cost more than all else. Instead, each weight
+    /// is written with the byte that would start or end a word after it. Unless one does, the next
+    /// weight is written over that.
+    fn try_weigh(&self, codes: &mut Vec<u8>, key: &mut Vec<u8>) -> bool {
+        let (start, padding) = (key.len(), 8 - codes.len() % 8);
+        codes.resize(codes.len() + padding, CAPITALS_FIRST.code(b' '));
+        key.resize(start + 2 * codes.len() + 32, SMALL_A);
+        let (mut len, mut in_word, mut any) = (start, 0, 0);
+        for &codes in codes.as_chunks().0 {
+            // Of the known codes, just those of letters start with the bits 10.
+            let word = u64::from_le_bytes(codes);
+            let letters = (word & !(word << 1)) >> 7 & ONES;
+            // The product has in each byte the number of starts and ends of words up to it.
+            let added = (letters ^ (letters << 8 | in_word)).wrapping_mul(ONES);
+            let room: &mut [u8; 32] = key[len..].first_chunk_mut().expect("there is room");
+            for (index, (code, added)) in codes.into_iter().zip(added.to_le_bytes()).enumerate() {
+                let entry = self.entries[usize::from(code)];
+                room[index + usize::from(added % 16)..][..2].copy_from_slice(&entry.to_le_bytes());
+                any |= entry;
+            }
+            (len, in_word) = (len + 8 + (added >> 56) as usize, letters >> 56);
         }
-        let is_known = least != Self::UNKNOWN;
-        key.truncate(if is_known { start + len + usize::from(in_word) } else { start });
+        let is_known = any & Self::UNKNOWN == 0;
+        key.truncate(if is_known { len - padding } else { start });
         is_known
     }
+}
+
+fn weight(entries: &[u16; 256], letter: u8) -> Option<u8> {
+    let entry = entries[usize::from(CAPITALS_FIRST.code(letter))];
+    (entry & AsciiWeights::UNKNOWN == 0).then_some(entry as u8)
 }
