@@ -12,6 +12,8 @@ use crate::{chart, inputs};
 pub const DIGITSORT: &str = env!("CARGO_BIN_EXE_digitsort");
 const SCRATCH: &str = env!("CARGO_TARGET_TMPDIR");
 pub const LINES: usize = 2_000_000;
+/// ClickHouse's natural order, with ties broken as digitsort does.
+pub const NATURAL_SQL: &str = "naturalSortKey(line), line";
 
 pub struct Bench {
     pub gnu_sort: String,
@@ -40,9 +42,17 @@ pub fn time<const N: usize>(lines: [String; N]) -> Result<[Cost; N]> {
 /// Prints one comparison, and returns how many times as fast digitsort is.
 pub fn report(label: &str, ours: Cost, peer_name: &str, peer: Cost) -> f64 {
     let ratio = peer.seconds / ours.seconds;
-    let cost = |cost: Cost| format!("{:>9.1} ms {:>5.0} MB", 1e3 * cost.seconds, cost.megabytes);
-    println!("{label:<26}{}   {peer_name:<16}{}  {ratio:>6.2}x", cost(ours), cost(peer));
+    println!("{label:<26}{ours}   {peer_name:<16}{peer}  {ratio:>6.2}x");
     ratio
+}
+
+/// Prints how many times as long `cost` is as that of digitsort's own `plain` work.
+pub fn report_multiple(label: &str, cost: Cost, plain_name: &str, plain: Cost) {
+    let multiple = cost.seconds / plain.seconds;
+    println!(
+        "{label:<26}{cost}   {multiple:.2} times as long as {plain_name} ({:.1} ms)",
+        1e3 * plain.seconds
+    );
 }
 
 pub fn check_same(ours: &str, peer: &str) -> Result<()> {
@@ -89,6 +99,36 @@ impl Bench {
 
     pub fn input(&self, name: &str, count: usize) -> Result<String> {
         self.save(inputs::lines(name, count).join("\n"))
+    }
+
+    /// `count` shuffled paths: real ones, repeated if they are too few, or else generated ones.
+    pub fn real_paths(&self, count: usize) -> Result<String> {
+        let Some(listing) = env::var_os("DIGITSORT_LISTING") else {
+            println!("DIGITSORT_LISTING names no real paths, so these are generated");
+            return self.input("paths", count);
+        };
+        let text = fs::read(listing)?;
+        let text = text.to_str_lossy();
+        let lines = inputs::shuffled(text.lines().collect());
+        self.save(inputs::shuffled(lines.into_iter().cycle().take(count).collect()).join("\n"))
+    }
+
+    /// Compares with a sort of the lines of `file` in ClickHouse, if that is installed. Its order
+    /// differs in small ways, so its output is not compared. The time that it takes to start is left out.
+    pub fn against_clickhouse(label: &str, ours: Cost, file: &str, order_by: &str) -> Result<()> {
+        let python = env::var("DIGITSORT_CHDB_PYTHON").unwrap_or_else(|_| "python3".to_owned());
+        let query = |sql: &str| format!("'{python}' -m chdb \"{sql}\"");
+        if output_of(&query("SELECT 1")).is_err() {
+            println!("{python} has no chdb");
+            return Ok(());
+        }
+        let sort = format!(
+            "INSERT INTO FUNCTION file('/dev/null', LineAsString) \
+            SELECT line FROM file('{file}', LineAsString) ORDER BY {order_by}"
+        );
+        let [peer, start] = time([query(&sort), query("SELECT 1")])?;
+        report(label, ours, "ClickHouse", Cost { seconds: peer.seconds - start.seconds, ..peer });
+        Ok(())
     }
 
     pub fn ours(flags: &str, file: &str) -> String {

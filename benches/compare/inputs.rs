@@ -134,7 +134,7 @@ pub fn lines(name: &str, count: usize) -> Vec<String> {
     (0..count).map(|_| line(&mut random)).collect()
 }
 
-pub fn shuffled(mut lines: Vec<String>) -> Vec<String> {
+pub fn shuffled<T>(mut lines: Vec<T>) -> Vec<T> {
     lines.shuffle(&mut ChaCha8Rng::seed_from_u64(SEED));
     lines
 }

@@ -2,18 +2,19 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::process::Command;
-use std::time::Duration;
 use std::{env, fs};
 
 use anyhow::{Result, ensure};
 use bstr::ByteSlice;
 
-use crate::bench::{Bench, DIGITSORT, LINES, check_same, output_of, report, time, words};
+use crate::bench::{
+    Bench, DIGITSORT, LINES, NATURAL_SQL, check_same, output_of, report, time, words,
+};
 use crate::inputs::{self, WORKLOADS};
 use crate::measure;
 
 /// Checks that the output has the lines of `file`, in the order that `compare` gives.
-fn check_natural(file: &str) -> Result<()> {
+pub fn check_natural(file: &str) -> Result<()> {
     let (input, output) = (fs::read(file)?, output_of(&format!("'{DIGITSORT}' '{file}'"))?);
     let hasher = RandomState::new();
     let digest =
@@ -56,14 +57,9 @@ impl Bench {
                 self.bars.push((label, ratio));
             }
             report(name, natural, "sort", bytes);
-            // A virtual machine takes back memory that lies idle, and is slow to hand it out again.
-            std::thread::sleep(Duration::from_secs(5));
-            report(
-                &format!("{name}, cold"),
-                measure::once(&words(&Self::ours("", &file)))?,
-                "sort -V",
-                gnu,
-            );
+            let cold = measure::cold(&words(&Self::ours("", &file)), 1)?;
+            report(&format!("{name}, first run"), cold, "sort -V", gnu);
+            Self::against_clickhouse(name, natural, &file, NATURAL_SQL)?;
         }
         let [natural, version] =
             products.map(|product: f64| product.powf(1.0 / WORKLOADS.len() as f64));
@@ -85,19 +81,13 @@ impl Bench {
     }
 
     pub fn listings(&mut self) -> Result<()> {
-        let shuffled = |text: Vec<u8>| {
-            let mut lines = inputs::shuffled(text.to_str_lossy().lines().map(Into::into).collect());
-            lines.truncate(LINES);
-            println!("{} lines", lines.len());
-            lines.join("\n")
-        };
-        let file = self.save(shuffled(Command::new("find").arg("/usr").output()?.stdout))?;
+        let listing = Command::new("find").arg("/usr").output()?.stdout;
+        let listing = listing.to_str_lossy();
+        let lines = inputs::shuffled(listing.lines().collect());
+        println!("{} lines", lines.len());
+        let file = self.save(lines.join("\n"))?;
         self.natural("find /usr", &file)?;
         self.same_as_gnu("find /usr, bytes", ["--order bytes", ""], &file)?;
-        match env::var_os("DIGITSORT_LISTING") {
-            Some(path) => self.natural("a real listing", &self.save(shuffled(fs::read(path)?))?)?,
-            None => println!("DIGITSORT_LISTING names no larger listing"),
-        }
         Ok(())
     }
 
@@ -180,12 +170,6 @@ impl Bench {
         check_natural(&large)?;
         let [small, whole] = time([Self::ours("", &small), Self::ours("", &large)])?;
         report("paths", small, "5 times as many", whole);
-
-        let spilling = Self::ours("-S 50M", &large);
-        check_same(&spilling, &Self::ours("", &large))?;
-        let [ours, gnu] = time([spilling, self.gnu("-V -S 50M", &large)])?;
-        let label = "500 MB in 50 MB";
-        self.bars.push((label.to_owned(), report(label, ours, "sort -V -S 50M", gnu)));
         Ok(())
     }
 

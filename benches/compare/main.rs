@@ -10,6 +10,8 @@ mod chains;
 #[cfg(unix)]
 mod chart;
 #[cfg(unix)]
+mod compressed;
+#[cfg(unix)]
 mod folders;
 #[cfg(unix)]
 mod inputs;
@@ -19,6 +21,8 @@ mod library;
 mod lines;
 #[cfg(unix)]
 mod measure;
+#[cfg(unix)]
+mod paths;
 #[cfg(unix)]
 mod records;
 #[cfg(unix)]
@@ -31,7 +35,13 @@ use bench::Bench;
 type Section = fn(&mut Bench) -> anyhow::Result<()>;
 
 #[cfg(unix)]
-const SECTIONS: [(&str, Section); 16] = [
+const SECTIONS: [(&str, Section); 22] = [
+    ("first-run", Bench::first_run),
+    ("previous", Bench::previous_release),
+    ("switches", Bench::switches),
+    ("presorted", Bench::presorted),
+    ("on-disk", Bench::on_disk),
+    ("compressed", compressed::run),
     ("lines", Bench::lines),
     ("pipes", Bench::pipes),
     ("listings", Bench::listings),

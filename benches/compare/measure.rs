@@ -14,6 +14,12 @@ pub struct Cost {
     pub megabytes: f64,
 }
 
+impl std::fmt::Display for Cost {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "{:>9.1} ms {:>5.0} MB", 1e3 * self.seconds, self.megabytes)
+    }
+}
+
 pub fn command(words: &[String]) -> Command {
     let mut command = Command::new(&words[0]);
     command.args(&words[1..]).env("LC_ALL", "C");
@@ -51,6 +57,18 @@ pub fn once(words: &[String]) -> Result<Cost> {
     let printed = String::from_utf8(output.stdout)?;
     let (seconds, megabytes) = printed.trim().split_once(' ').context("a timed command failed")?;
     Ok(Cost { seconds: seconds.parse()?, megabytes: megabytes.parse()? })
+}
+
+/// The median of some runs that each follow six idle seconds. A virtual machine takes back memory
+/// that lies idle, and is slow to hand it out again.
+pub fn cold(words: &[String], runs: usize) -> Result<Cost> {
+    let run = |_| {
+        std::thread::sleep(std::time::Duration::from_secs(6));
+        once(words)
+    };
+    let mut costs = (0..runs).map(run).collect::<Result<Vec<_>>>()?;
+    costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    Ok(costs[runs / 2])
 }
 
 pub fn median(mut values: Vec<f64>) -> f64 {

@@ -69,6 +69,10 @@ impl Encode for KeyEncoder {
         0
     }
 
+    fn skippable(&self, shared: &[u8]) -> usize {
+        if let Key::Line(line, None) = &self.0 { line.skippable(shared) } else { 0 }
+    }
+
     fn comparator(&self) -> Option<Comparator> {
         let Key::Line(line, None) = &self.0 else { return None };
         line.comparator()

@@ -119,6 +119,10 @@ impl Encode for LineKey {
         0
     }
 
+    fn skippable(&self, shared: &[u8]) -> usize {
+        if let Some(Order::Natural(natural)) = &self.plain { natural.skippable(shared) } else { 0 }
+    }
+
     fn comparator(&self) -> Option<Comparator> {
         // Where a locale collates, the last resort is one of the fields.
         self.fields.iter().any(|(_, order)| order.collates()).then(|| {

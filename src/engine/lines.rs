@@ -43,6 +43,12 @@ pub(crate) trait Encode: Clone + Sync {
         self.encode(line, key)
     }
 
+    /// How many bytes can be left off lines that all start with `_shared`, so that the rest of them
+    /// sorts as they do.
+    fn skippable(&self, _shared: &[u8]) -> usize {
+        0
+    }
+
     /// A comparison that stops at the first difference, if keys are so costly that it is the faster
     /// way to check or merge, where each line meets only a few others.
     fn comparator(&self) -> Option<Comparator> {

@@ -49,12 +49,26 @@ impl<'a, L: Lines, F: Encode> TieBreaker<'a, L, F> {
         };
         // Repeated lines are the commonest tie, and need no keys.
         let mut texts = (0..ids.len()).map(read);
-        if texts.next().is_none_or(|first| texts.all(|text| text == first)) {
+        let Some(first) = texts.next() else { return };
+        let (shared, longest) = texts.fold((first, first.len()), |(shared, longest), text| {
+            (&shared[..common_prefix(shared, text)], longest.max(text.len()))
+        });
+        if shared.len() == longest {
             return self.settle_equal(ids);
         }
+        // What the lines share need not be encoded, but then the depth in their keys is unknown.
+        let (skipped, depth) = match self.encode.skippable(shared) {
+            skippable if 2 * skippable > depth => (skippable, 0),
+            _ => (0, depth),
+        };
         let width = self.window_width(ids.len());
-        self.windows.fill((0..ids.len()).map(read), |line, windows| {
-            append_window(&mut self.encode, line, depth..depth + width, windows);
+        self.windows.fill(ids.iter(), |&id, windows| {
+            append_window(
+                &mut self.encode,
+                &lines.get(id)[skipped..],
+                depth..depth + width,
+                windows,
+            );
         });
         self.sort_windows(ids, 0..ids.len(), width);
         while let Some(places) = self.undecided.pop() {

@@ -1,11 +1,12 @@
 //! Spilling, merging, checking and counting against a plain sort, with budgets of a few lines.
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use proptest::collection::vec;
 use proptest::prelude::*;
 
-use super::{FileSorter, Output};
+use super::{FileSorter, Input, Output, Progress, Stage};
 use crate::Order;
 use crate::engine::Engine;
 use crate::engine::tests::engines;
@@ -90,6 +91,47 @@ proptest! {
         prop_assert_eq!(output, joined(&sorted(files.concat(), engine.unique)));
     }
 
+    /// Whether the lines are grouped by ranges to the end, or partly go to runs, depends on their shape.
+    #[test]
+    fn ranges_give_the_same_output_whatever_the_sample_suggests(
+        lines in vec("[a-p]{0,3}[a-z]{0,9}", 2000..9000),
+        sorted_share in 0..3_usize,
+        is_reversed: bool,
+        is_file: bool,
+        engine in engines(),
+        budget in 1..60_usize,
+    ) {
+        let mut lines = lines;
+        let sorted_len = lines.len() * sorted_share / 2;
+        lines[..sorted_len].sort();
+        if is_reversed {
+            lines.reverse();
+        }
+        let (engine, text) = (Engine { unique: false, ..engine }, joined(&lines));
+        let output = with_files(&[lines.clone()], engine, budget << 11, |sorter, files| {
+            let input = if is_file { Input::path(&files[0]) } else { Input::reader("-", text.as_bytes()) };
+            collected(|output| sorter.sort([input], output))
+        });
+        prop_assert_eq!(output, joined(&sorted(lines, false)));
+    }
+
+    #[test]
+    fn one_line_out_of_order_is_not_passed_on_as_sorted(
+        lines in vec("[a-z]{3}x{0,600}", 500..900),
+        swap: Option<prop::sample::Index>,
+        engine in engines(),
+        has_repeats: bool,
+    ) {
+        let mut lines = sorted(lines, !has_repeats);
+        if let Some(at) = swap.map(|swap| swap.index(lines.len() - 1)) {
+            lines.swap(at, at + 1);
+        }
+        let output = with_files(&[lines.clone()], engine, 1 << 24, |sorter, files| {
+            collected(|output| sorter.sort(files, output))
+        });
+        prop_assert_eq!(output, joined(&sorted(lines, engine.unique)));
+    }
+
     #[test]
     fn the_top_is_the_start_of_the_whole_result(
         files in vec(lines(1000), 1..4),
@@ -141,6 +183,27 @@ proptest! {
         let expected = at.map(|at| (at as u64 + 2, lines[at + 1].clone().into()));
         prop_assert_eq!(check(lines, engine, 0), expected);
     }
+}
+
+/// With two runs merged at once, only a sort that kept to ranges has no stage of merging.
+#[test]
+fn only_a_fooled_sample_leads_to_a_merge() {
+    let is_merged = |step: usize, is_file: bool| {
+        let lines: Vec<_> =
+            (0..60_000).map(|index| format!("{:05}", index * step % 60_000)).collect();
+        let (has_merged, text) = (AtomicBool::new(false), joined(&lines));
+        let report = |it: Progress| _ = has_merged.fetch_or(it.stage() == Stage::Merging, Relaxed);
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("lines");
+        std::fs::write(&path, &text).unwrap();
+        let input = if is_file { Input::path(path) } else { Input::reader("-", text.as_bytes()) };
+        let sorter = FileSorter::new().buffer_size(1 << 17).batch_size(2).on_progress(report);
+        let expected: String = (0..60_000).map(|index| format!("{index:05}\n")).collect();
+        assert!(collected(|output| sorter.sort([input], output)) == expected);
+        has_merged.load(Relaxed)
+    };
+    assert!(!is_merged(7919, true) && !is_merged(7919, false) && !is_merged(1, true));
+    assert!(is_merged(1, false));
 }
 
 /// In bytes, the windows end near 64, 192 and 448 KiB, and the last is cut into stretches.

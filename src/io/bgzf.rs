@@ -87,11 +87,17 @@ pub(super) fn inflate_members(
     if jobs.len() < 2 * PER_THREAD {
         return [0, 0];
     }
-    let inflate = |inflater: &mut Decompress, (member, text): (Member, &mut [u8])| {
-        member.inflate(inflater, text).then_some([member.len, text.len()])
+    let inflate = |jobs: &mut [(Member, &mut [u8])]| -> Vec<_> {
+        let mut inflater = Decompress::new(false);
+        let inflate = |(member, text): &mut (Member, &mut [u8])| {
+            member.inflate(&mut inflater, text).then_some([member.len, text.len()])
+        };
+        jobs.iter_mut().map(inflate).collect()
     };
-    let threads = threads.count().min(jobs.len() / PER_THREAD);
-    let sizes = parallel::map_with(threads, jobs.into_iter(), || Decompress::new(false), inflate);
+    // Each thread takes neighbours, since two that touch a fresh huge page would both clear one.
+    let threads = threads.count();
+    let share = jobs.len().div_ceil(threads).max(PER_THREAD);
+    let sizes = parallel::map(threads, jobs.chunks_mut(share), inflate).concat();
     sizes
         .into_iter()
         .map_while(|it| it)

@@ -16,12 +16,20 @@ pub(super) fn find_in_ranges<const N: usize>(
     ranges: [RangeInclusive<u8>; N],
 ) -> Option<usize> {
     while start < text.len() {
-        match in_ranges(vector_at(text, start), &ranges).to_bitmask() {
+        match mask_at(text, start, &ranges) {
             0 => start += LANES,
             found => return Some(start + found.trailing_zeros() as usize),
         }
     }
     None
+}
+
+/// The last place of `byte`, which is not zero, among the sixteen before `end`.
+#[inline(always)]
+pub(super) fn rfind_near(text: &[u8], end: usize, byte: u8) -> Option<usize> {
+    let start = end.saturating_sub(LANES);
+    let found = mask_at(text, start, &[byte..=byte]) & !(u32::MAX << (end - start));
+    Some(start + found.checked_ilog2()? as usize)
 }
 
 /// The place after the bytes from `start` on that are all in `ranges`. None may hold zero.
@@ -32,7 +40,7 @@ pub(super) fn skip_ranges<const N: usize>(
     ranges: [RangeInclusive<u8>; N],
 ) -> usize {
     loop {
-        match in_ranges(vector_at(text, start), &ranges).to_bitmask().trailing_ones() as usize {
+        match mask_at(text, start, &ranges).trailing_ones() as usize {
             LANES => start += LANES,
             fewer => return start + fewer,
         }
@@ -43,10 +51,12 @@ pub(super) fn skip_ranges<const N: usize>(
 #[inline(always)]
 pub(super) fn append_lowercase(text: &[u8], span: Range<usize>, key: &mut Vec<u8>) {
     let end = key.len() + span.len();
-    for start in span.step_by(LANES) {
+    let mut start = span.start;
+    while start < span.end {
         let bytes = vector_at(text, start);
         let lowercase = bytes | in_ranges(bytes, &[b'A'..=b'Z']) & u8x16::splat(0x20);
         key.extend_from_slice(lowercase.as_array());
+        start += LANES;
     }
     key.truncate(end);
 }
@@ -68,16 +78,22 @@ pub(super) fn try_append_short(
     fits
 }
 
+/// A bit for each of the next bytes from `start` on that is in one of `ranges`.
+#[inline(always)]
+fn mask_at<const N: usize>(text: &[u8], start: usize, ranges: &[RangeInclusive<u8>; N]) -> u32 {
+    // Near the end, read the last whole vector and shift off what is before `start`.
+    let from = start.min(text.len().saturating_sub(LANES));
+    match text[from..].first_chunk() {
+        Some(&bytes) => in_ranges(u8x16::from_array(bytes), ranges).to_bitmask() >> (start - from),
+        None => in_ranges(vector_at(text, start), ranges).to_bitmask(),
+    }
+}
+
 /// The bytes from `start` on, with zeros for those past the end of `text`.
 #[inline(always)]
 fn vector_at(text: &[u8], start: usize) -> u8x16 {
-    match text[start..].first_chunk() {
-        Some(&bytes) => u8x16::from_array(bytes),
-        None => {
-            let [low, high] = [word_at(text, start), word_at(text, text.len().min(start + 8))];
-            bytemuck::cast([low.to_le(), high.to_le()])
-        }
-    }
+    let [low, high] = [word_at(text, start), word_at(text, text.len().min(start + 8))];
+    bytemuck::cast([low.to_le(), high.to_le()])
 }
 
 #[inline(always)]
@@ -112,6 +128,8 @@ mod tests {
             let mut lowercase = vec![b'A'];
             append_lowercase(text, start / 2..start, &mut lowercase);
             prop_assert_eq!(&lowercase[1..], text[start / 2..start].to_ascii_lowercase());
+            let last = (start.saturating_sub(16)..start).rfind(|&at| text[at] == b'/');
+            prop_assert_eq!(rfind_near(text, start, b'/'), last);
             let found = find_in_ranges(text, start, [b'A'..=b'Z', 0x80..=0xFF]);
             prop_assert_eq!(found, find(|byte| byte.is_ascii_uppercase() || !byte.is_ascii()));
         }

@@ -97,6 +97,25 @@ fn damaged_or_cut_input_replaces_nothing() {
 }
 
 #[test]
+fn many_members_of_bgzf_are_read_side_by_side_and_each_is_checked() {
+    let sandbox = Sandbox::new();
+    let text = numbered(scattered(100_000));
+    let mut members: Vec<_> = text.as_bytes().chunks(3001).chain([&[][..]]).map(bgzf).collect();
+    members[50] = [bgzf(b""), gzip(&text.as_bytes()[50 * 3001..][..3001])].concat();
+    for flags in ["--parallel 1", "--parallel 3", "-S 300K"] {
+        let outcome = sandbox.write("in", members.concat()).run(&format!("in {flags}"));
+        assert!(outcome.ok() == numbered(0..100_000), "{flags}");
+    }
+    // A byte of the deflate blocks, of the checksum, and of the length of the text.
+    for before_end in [100, 6, 4] {
+        let mut damaged = members.clone();
+        damaged[120][members[120].len() - before_end] ^= 1;
+        sandbox.write("in", damaged.concat()).run("in").refuses("gzip data is damaged");
+    }
+    sandbox.write("in", members[..150].concat()).run("in").refuses("gzip data is cut short");
+}
+
+#[test]
 fn gzip_is_read_as_leniently_as_by_its_own_program() {
     let commented = gzip_with(GzBuilder::new().comment(vec![b'c'; 200_000]), b"b\na\n");
     assert_eq!(feed("", commented).ok(), "a\nb\n");

@@ -14,6 +14,8 @@ mod lines;
 #[cfg(unix)]
 mod manual;
 #[cfg(target_os = "linux")]
+mod mapping;
+#[cfg(target_os = "linux")]
 mod memory;
 mod rename;
 mod run;

@@ -125,3 +125,17 @@ fn the_top_takes_memory_for_few_lines() {
     assert!(output.lines().eq((0..6000).map(line)));
     assert!(peak_mb < 16 + OVERHEAD_MB, "{peak_mb} MB");
 }
+
+/// The sample of a file is taken at places that can be foreseen, and that of a pipe at its start.
+#[test]
+fn a_sample_that_is_fooled_costs_no_memory() {
+    const PLACES: usize = 256;
+    let stretch = |place| {
+        let sampled = (0..20).map(move |index| format!("z{:06}", place * 20 + index).into_bytes());
+        sampled.chain(
+            scattered(26 * 26 * 26)
+                .map(|it| [it / 676, it / 26 % 26].map(|it| b'a' + it as u8).into()),
+        )
+    };
+    assert_fits(8, (0..PLACES).flat_map(stretch).collect());
+}

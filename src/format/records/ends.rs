@@ -36,8 +36,12 @@ pub(crate) fn find_first(
     const BURST: usize = 3;
     let (mut len, end) = (places.len(), places.len() + count);
     places.resize(end + BLOCK + BURST, 0);
-    for (block, start) in text.chunks(BLOCK).zip((offset..).step_by(BLOCK)) {
-        let mut found = mask(block);
+    // Some processors hold a load back until they know where all earlier stores go, so each block is
+    // read before the places of the one before it are written.
+    let mut masks = text.chunks(BLOCK).map(&mut mask);
+    let (mut upcoming, mut start) = (masks.next(), offset);
+    while let Some(mut found) = upcoming {
+        upcoming = masks.next();
         loop {
             for _ in 0..BURST {
                 places[len] = start + found.trailing_zeros() as usize;
@@ -51,6 +55,7 @@ pub(crate) fn find_first(
         if len >= end {
             break;
         }
+        start += BLOCK;
     }
     places.truncate(len.min(end));
 }

@@ -149,6 +149,17 @@ impl Natural {
         self.dirs_first | self.skip_articles | self.locale.is_some()
     }
 
+    /// How many bytes can be left off texts that all start with `shared`. No number, word or run of
+    /// marks reaches across a slash or a space, but two switches ask where a name starts.
+    #[cfg(feature = "files")]
+    pub(crate) fn skippable(&self, shared: &[u8]) -> usize {
+        if self.dirs_first | self.skip_articles {
+            0
+        } else {
+            memchr::memrchr2(b'/', b' ', shared).unwrap_or(0)
+        }
+    }
+
     fn alphabet(&self) -> &'static Alphabet {
         if self.case_sensitive { &ranks::CAPITALS_FIRST } else { &ranks::IGNORING_CASE }
     }

@@ -3,13 +3,15 @@
 //! A version is its parts and then a list of steps, each a word with a number. The end of the list
 //! has a rank among the words: above those that lead to a release, and below those that follow it.
 
+use std::ops::Range;
+
 use bstr::ByteSlice;
 
 use super::vocabulary::Vocabulary;
 use crate::order::evidence::Evidence;
 use crate::order::natural::Natural;
 use crate::order::number::{encode_integer, encode_integer_at, end_of_digits};
-use crate::order::search::{append_lowercase, find_digit, find_in_ranges, skip_ranges};
+use crate::order::search::{append_lowercase, find_digit, find_in_ranges, rfind_near, skip_ranges};
 use crate::order::{END, bytes, split_while};
 
 const NO_VERSION: u8 = 1;
@@ -55,7 +57,7 @@ static EXTENSIONS: Vocabulary<()> = Vocabulary::new(&[((), &[
 #[inline(never)]
 pub(in crate::order) fn encode(text: &[u8], key: &mut Vec<u8>) {
     let text = text.trim_ascii();
-    let (stem, extensions) = text.split_at(stem_len(text));
+    let stem = &text[..stem_len(text)];
     let Some(start) = find_version(stem) else {
         key.push(NO_VERSION);
         Natural::new().encode(text, key);
@@ -67,7 +69,7 @@ pub(in crate::order) fn encode(text: &[u8], key: &mut Vec<u8>) {
     let local = find_in_ranges(stem, steps, [b'+'..=b'+']).unwrap_or(stem.len());
     encode_steps(&stem[..local], steps, key);
     encode_local(&stem[local..], key);
-    encode_word(extensions, key);
+    encode_word(text, stem.len()..text.len(), key);
 }
 
 pub(crate) fn recognise(cell: &[u8]) -> Option<Evidence> {
@@ -90,13 +92,13 @@ pub(crate) fn recognise(cell: &[u8]) -> Option<Evidence> {
 }
 
 fn stem_len(text: &[u8]) -> usize {
-    let mut stem = text;
-    while let Some(len) = stem.iter().rev().take(".appimage".len()).position(|&byte| byte == b'.')
-        && EXTENSIONS.get(&stem[stem.len() - len..]).is_some()
+    let mut len = text.len();
+    while let Some(dot) = rfind_near(text, len, b'.')
+        && EXTENSIONS.get(&text[dot + 1..len]).is_some()
     {
-        stem = &stem[..stem.len() - len - 1];
+        len = dot;
     }
-    stem.len()
+    len
 }
 
 /// A name may hold digits of its own, as `7zip` and `log4j` do, so the first number may not be it.
@@ -180,8 +182,7 @@ fn encode_steps(text: &[u8], mut done: usize, key: &mut Vec<u8>) {
                     continue;
                 }
                 key.push(OTHER_WORD);
-                append_lowercase(text, start..done, key);
-                key.push(END);
+                encode_word(text, start..done, key);
             }
         }
         match without_separator(rest) {
@@ -200,13 +201,18 @@ fn rank(word: &[u8]) -> Option<u8> {
 
 /// PEP 440 lets a pre-release, `post` and `dev` follow each other with nothing between them. If
 /// `word` is such a run, returns the rank and the length of its first.
+#[inline(always)]
 fn glued(word: &[u8]) -> Option<(u8, usize)> {
+    // Few other words start as the first of a run may, and end as a word for `post` or `dev` does.
+    const STARTS: u32 = letter_bits(b"abcmprs");
+    const ENDS: u32 = letter_bits(b"hlprtvy");
+    let is_possible = STARTS >> (word.first()? % 32) & ENDS >> (word.last()? % 32) & 1 == 1;
+    is_possible.then(|| first_of_run(word))?
+}
+
+fn first_of_run(word: &[u8]) -> Option<(u8, usize)> {
     const LONGEST: usize = "milestone".len();
-    // The last of a run is a word for `post` or `dev`, and few other words end as one of those does.
-    if !b"vlytrhp".contains(&word.last()?.to_ascii_lowercase()) {
-        return None;
-    }
-    WORDS.lengths(word).take_while(|&len| len < word.len()).find_map(|len| {
+    (1..word.len().min(LONGEST + 1)).find_map(|len| {
         let (first, rest) = (rank(&word[..len])?, &word[len..]);
         let fits = match (first, rank(rest)) {
             (ALPHA..=CANDIDATE, Some(POST | DEV)) | (POST, Some(DEV)) => true,
@@ -217,6 +223,11 @@ fn glued(word: &[u8]) -> Option<(u8, usize)> {
         };
         fits.then_some((first, len))
     })
+}
+
+/// A bit for each letter, by its low bits, which are the same in both cases.
+const fn letter_bits(letters: &[u8]) -> u32 {
+    if let [first, rest @ ..] = letters { 1 << (*first % 32) | letter_bits(rest) } else { 0 }
 }
 
 fn encode_local(text: &[u8], key: &mut Vec<u8>) {
@@ -230,14 +241,14 @@ fn encode_local(text: &[u8], key: &mut Vec<u8>) {
             encode_integer(LOCAL_NUMBER, segment, key);
         } else {
             key.push(LOCAL_TEXT);
-            encode_word(segment, key);
+            encode_word(segment, 0..segment.len(), key);
         }
     }
     key.push(END);
 }
 
-#[inline]
-fn encode_word(word: &[u8], key: &mut Vec<u8>) {
-    append_lowercase(word, 0..word.len(), key);
+#[inline(always)]
+fn encode_word(text: &[u8], word: Range<usize>, key: &mut Vec<u8>) {
+    append_lowercase(text, word, key);
     key.push(END);
 }

@@ -1,48 +1,47 @@
 //! Looking a word up in a short list, in any case.
 
-/// Most words are in no list, and their first letter and length show that without a search.
-pub(super) struct Vocabulary<T: 'static> {
-    /// Each meaning, with its words.
-    groups: &'static [(T, &'static [&'static str])],
-    /// For each first byte, by its low bits, which are the same in both cases: one bit for each length.
-    lengths: [u16; 32],
+/// A hash table that is built at compile time. Most words are in no list, and find an empty slot.
+pub(super) struct Vocabulary<T> {
+    slots: [Option<(&'static str, T)>; SLOTS],
+}
+
+/// Many times the words of any list.
+const SLOTS: usize = 1 << u8::BITS;
+
+/// The first slot that a word may be in. It does not depend on the case of the word.
+#[inline(always)]
+const fn home(word: &[u8]) -> u8 {
+    let (&[first, ..], &[.., last]) = (word, word) else { return 0 };
+    ((first as usize | 0x20) * 37 + (last as usize | 0x20) * 11 + word.len()) as u8
 }
 
 impl<T: Copy> Vocabulary<T> {
-    pub const fn new(groups: &'static [(T, &'static [&'static str])]) -> Self {
-        let (mut lengths, mut rest) = ([0; 32], groups);
-        while let &[(_, mut words), ref later @ ..] = rest {
+    /// Takes each meaning, with its words.
+    pub const fn new(mut groups: &[(T, &[&'static str])]) -> Self {
+        let mut slots = [None; SLOTS];
+        while let &[(meaning, mut words), ref later @ ..] = groups {
             while let [word, others @ ..] = words {
-                lengths[word.as_bytes()[0] as usize % lengths.len()] |= 1 << word.len();
-                words = others;
+                let mut slot = home(word.as_bytes());
+                while slots[slot as usize].is_some() {
+                    slot = slot.wrapping_add(1);
+                }
+                (slots[slot as usize], words) = (Some((*word, meaning)), others);
             }
-            rest = later;
+            groups = later;
         }
-        Self { groups, lengths }
+        Self { slots }
     }
 
     #[inline(always)]
     pub fn get(&self, word: &[u8]) -> Option<T> {
-        if self.lengths_like(word).unbounded_shr(word.len().try_into().ok()?) & 1 == 0 {
-            return None;
+        let mut slot = home(word);
+        loop {
+            match self.slots[usize::from(slot)]? {
+                (known, meaning) if word.eq_ignore_ascii_case(known.as_bytes()) => {
+                    return Some(meaning);
+                }
+                _ => slot = slot.wrapping_add(1),
+            }
         }
-        let is_word = |known: &&str| word.eq_ignore_ascii_case(known.as_bytes());
-        self.groups.iter().find(|(_, words)| words.iter().any(is_word)).map(|group| group.0)
-    }
-
-    /// The lengths of the words that `text` may start with, shortest first.
-    #[inline]
-    pub fn lengths(&self, text: &[u8]) -> impl Iterator<Item = usize> + use<T> {
-        let mut lengths = self.lengths_like(text);
-        std::iter::from_fn(move || {
-            let shortest = lengths.trailing_zeros() as usize;
-            lengths &= lengths.checked_sub(1)?;
-            Some(shortest)
-        })
-    }
-
-    #[inline]
-    fn lengths_like(&self, text: &[u8]) -> u16 {
-        text.first().map_or(0, |&first| self.lengths[usize::from(first) % self.lengths.len()])
     }
 }

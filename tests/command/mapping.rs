@@ -1,0 +1,141 @@
+//! An input that is mapped and not read, and what happens if it changes meanwhile.
+
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::process::Child;
+use std::time::{Duration, SystemTime};
+
+use rustix::process::{Pid, Signal, kill_process};
+
+use crate::sandbox::{BINARY, Outcome, Sandbox, finish, numbered, scattered};
+
+const COUNT: usize = 400_000;
+
+fn has_mapped_input(child: &Child) -> bool {
+    let maps = fs::read_to_string(format!("/proc/{}/maps", child.id()));
+    maps.is_ok_and(|maps| maps.lines().any(|line| line.ends_with("/in")))
+}
+
+/// Starts a sort of `in`, and waits until that is mapped. `None` if the sort ended before.
+fn start_mapping(sandbox: &Sandbox, script: &str) -> Option<Child> {
+    let mut child = sandbox.spawn("sh", &format!("-c 'exec \"$0\" {script}' '{BINARY}'"));
+    while !has_mapped_input(&child) {
+        if child.try_wait().unwrap().is_some() {
+            return None;
+        }
+    }
+    Some(child)
+}
+
+/// The outcomes of sorts that are held still while their mapped input is changed, and their outputs.
+/// How far each has come by then is left to chance.
+fn changed_under_it(change: impl Fn(&mut File)) -> impl Iterator<Item = (Outcome, Vec<u8>)> {
+    let (sandbox, input) = (Sandbox::new(), numbered(scattered(COUNT)));
+    (0..40).filter_map(move |attempt| {
+        sandbox.write("in", &input).write("out", "old\n");
+        let mut file = File::options().write(true).open(sandbox.path("in")).unwrap();
+        // A file that has just been written is not trusted to show a change in its times.
+        file.set_modified(SystemTime::now() - Duration::from_secs(attempt % 2 * 60)).unwrap();
+        let child = start_mapping(&sandbox, "in -o out --parallel 1")?;
+        std::thread::sleep(Duration::from_millis(attempt % 8 * 3));
+        kill_process(Pid::from_child(&child), Signal::STOP).unwrap();
+        change(&mut file);
+        kill_process(Pid::from_child(&child), Signal::CONT).unwrap();
+        let outcome = finish(child, b"");
+        assert_eq!(sandbox.names(""), ["in", "out"]);
+        Some((outcome, sandbox.read("out").into()))
+    })
+}
+
+/// A sort may have been too early or too late to see the change. Any other must fail cleanly.
+fn assert_change_is_refused(new_sorted: &str, change: impl Fn(&mut File)) {
+    let old_sorted = numbered(0..COUNT);
+    let is_refused = |(outcome, output): &(Outcome, Vec<u8>)| {
+        if outcome.status == 0 {
+            assert!(output == old_sorted.as_bytes() || output == new_sorted.as_bytes());
+            return false;
+        }
+        outcome.refuses("cannot read 'in': it changed while it was being sorted");
+        assert_eq!(output, b"old\n");
+        true
+    };
+    assert_eq!(changed_under_it(change).filter(is_refused).take(4).count(), 4);
+}
+
+#[test]
+fn a_file_that_shrinks_is_an_error() {
+    assert_change_is_refused("", |file| file.set_len(0).unwrap());
+}
+
+#[test]
+fn a_file_that_loses_its_line_ends_is_an_error() {
+    let line = "x".repeat(numbered(0..COUNT).len() - 1) + "\n";
+    assert_change_is_refused(&line, |file| file.write_all(line.as_bytes()).unwrap());
+}
+
+#[test]
+fn a_file_whose_letters_change_is_an_error() {
+    let text = numbered(scattered(COUNT)).replace('n', "m");
+    let sorted = numbered(0..COUNT).replace('n', "m");
+    assert_change_is_refused(&sorted, |file| file.write_all(text.as_bytes()).unwrap());
+}
+
+#[test]
+fn a_file_that_grows_is_sorted_as_it_was() {
+    let append = |file: &mut File| {
+        std::io::Seek::seek(file, std::io::SeekFrom::End(0)).unwrap();
+        file.write_all(b"later\n").unwrap();
+    };
+    let check = |(outcome, output): (Outcome, Vec<u8>)| {
+        outcome.ok();
+        assert!(output == numbered(0..COUNT).as_bytes());
+    };
+    assert_eq!(changed_under_it(append).take(4).map(check).count(), 4);
+}
+
+#[test]
+fn the_reader_of_a_pipe_may_empty_the_input() {
+    let sandbox = Sandbox::new();
+    let mut child = sandbox.write("in", numbered(scattered(COUNT))).spawn(BINARY, "in");
+    let mut first = [0];
+    child.stdout.as_mut().unwrap().read_exact(&mut first).unwrap();
+    sandbox.write("in", "");
+    assert!([&first, &finish(child, b"").ok()[..]].concat() == numbered(0..COUNT).as_bytes());
+}
+
+#[test]
+fn no_map_is_made_of_the_output_or_where_a_failure_would_lose_it() {
+    let sandbox = Sandbox::new();
+    for script in
+        ["in -o in", "--gnu -V in -o in", "in 1<> in", "--gnu -V in -o out", "in -S 4M > out"]
+    {
+        sandbox.write("in", numbered(scattered(COUNT))).write("out", "old\n");
+        assert!(start_mapping(&sandbox, script).is_none(), "{script}");
+        let name = script.rsplit(' ').next().unwrap();
+        assert!(sandbox.read(name) == numbered(0..COUNT), "{script}");
+    }
+}
+
+#[test]
+fn a_mapped_file_gives_what_a_pipe_does() {
+    let sandbox = Sandbox::new();
+    let lines = numbered(scattered(COUNT / 2));
+    let cases = [
+        ("", format!("\u{FEFF}{}", lines.replace('\n', "\r\n"))),
+        ("", format!("{lines}no end")),
+        ("-z -r", lines.replace('\n', "\0")),
+        ("--comments --header", format!("# note\nname\n{lines}")),
+        ("--footer 1", format!("{lines}a total\n")),
+        ("--count", format!("{lines}n7\nn7\n")),
+        ("--order date", "13/1/2020\n2/3/2020\n".repeat(COUNT / 4)),
+    ];
+    for (flags, text) in cases {
+        let expected = sandbox.write("in", &text).feed(flags, &text).ok();
+        sandbox.shell(&format!("digitsort {flags} in > out")).ok();
+        assert!(sandbox.read("out") == expected, "{flags}");
+    }
+    // The shell shares the position in a file with its commands.
+    sandbox.write("in", format!("first\n{lines}"));
+    assert_eq!(sandbox.shell("{ read -r first; digitsort > out; cat; } < in").ok(), "");
+    assert!(sandbox.read("out") == numbered(0..COUNT / 2));
+}
