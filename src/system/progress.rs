@@ -10,7 +10,7 @@ pub(crate) trait Progress: Sync {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Stage {
-    /// The input is read, and if it is larger than the budget, sorted into runs on disk.
+    /// The input is read, and if it is larger than the budget, written to temporary files.
     Reading,
     /// Runs on disk are merged into fewer. Only a very large input needs this.
     Merging,

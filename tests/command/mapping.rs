@@ -107,7 +107,7 @@ fn the_reader_of_a_pipe_may_empty_the_input() {
 fn no_map_is_made_of_the_output_or_where_a_failure_would_lose_it() {
     let sandbox = Sandbox::new();
     for script in
-        ["in -o in", "--gnu -V in -o in", "in 1<> in", "--gnu -V in -o out", "in -S 4M > out"]
+        ["in -o in", "--gnu -V in -o in", "in 1<> in", "--gnu -V in -o out", "in -S 2M > out"]
     {
         sandbox.write("in", numbered(scattered(COUNT))).write("out", "old\n");
         assert!(start_mapping(&sandbox, script).is_none(), "{script}");
@@ -125,7 +125,7 @@ fn a_mapped_file_gives_what_a_pipe_does() {
         ("", format!("{lines}no end")),
         ("-z -r", lines.replace('\n', "\0")),
         ("--comments --header", format!("# note\nname\n{lines}")),
-        ("--footer 1", format!("{lines}a total\n")),
+        ("--footer=1", format!("{lines}a total\n")),
         ("--count", format!("{lines}n7\nn7\n")),
         ("--order date", "13/1/2020\n2/3/2020\n".repeat(COUNT / 4)),
     ];
