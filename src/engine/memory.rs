@@ -50,8 +50,8 @@ impl Buffer {
         Ok(())
     }
 
-    /// Gives it this length and any content. It keeps the pages that it has touched, which saves
-    /// clearing new ones, but none beyond that length.
+    /// Gives it this length and any content. On Linux it keeps the pages within that length, which
+    /// saves clearing new ones.
     pub fn reuse(&mut self, len: usize) -> Result<(), OutOfMemory> {
         self.len = 0;
         self.remap(Self::capacity(len)).or(Err(OutOfMemory { bytes: len }))?;
@@ -86,6 +86,14 @@ impl Buffer {
             let _ = self.pages.advise(memmap2::Advice::HugePage);
         }
     }
+}
+
+/// Has the system hand out the pages of `unused` now, and not when they are first written.
+#[cfg(feature = "files")]
+#[inline(never)]
+pub(crate) fn touch_pages(unused: &mut [u8]) {
+    const PAGE: usize = 1 << 12;
+    unused.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
 }
 
 /// An empty vector that is about to be filled, on huge pages if it is large enough for them.
@@ -135,17 +143,25 @@ pub(crate) fn prefetch_line(line: &[u8]) {
     prefetch_range(line, 0..line.len().clamp(VECTOR, 2 * VECTOR).next_multiple_of(VECTOR) - 1);
 }
 
-/// The same for a part of them. A range that is out of bounds does no harm.
+/// The same for a part of them.
 #[inline(always)]
-pub(crate) fn prefetch_range<T>(items: &[T], range: Range<usize>) {
-    #[cfg(target_arch = "x86_64")]
+fn prefetch_range<T>(items: &[T], range: Range<usize>) {
     for index in [range.start, (range.start + range.end) / 2, range.end] {
+        prefetch_at(items, index);
+    }
+}
+
+/// The same for one of them. An index that is out of bounds does no harm.
+#[inline(always)]
+pub(crate) fn prefetch_at<T>(items: &[T], index: usize) {
+    #[cfg(target_arch = "x86_64")]
+    {
         use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
         // SAFETY: every x86-64 processor has the instruction, and it never faults.
         unsafe { _mm_prefetch::<_MM_HINT_T1>(items.as_ptr().wrapping_add(index).cast()) };
     }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = (items, range);
+    let _ = (items, index);
 }
 
 /// Moves `items[sources[i]]` to `items[i]`. Following cycles in place would be safe code, but each

@@ -73,6 +73,32 @@ fn broadcast(threads: usize, work: impl Fn() + Sync) {
     });
 }
 
+/// Runs `work` on this thread, and `errand` on another, or else before it. If the system refuses
+/// the thread, the errand is left undone.
+#[cfg(feature = "files")]
+pub(crate) fn beside<R>(
+    threads: usize,
+    mut errand: impl FnMut() + Send,
+    work: impl FnOnce() -> R,
+) -> R {
+    if threads < 2 {
+        errand();
+        return work();
+    }
+    let home = Core::to_avoid();
+    thread::scope(|scope| {
+        let helper = thread::Builder::new().spawn_scoped(scope, move || {
+            home.into_iter().for_each(Core::leave);
+            errand();
+        });
+        let result = work();
+        helper
+            .into_iter()
+            .for_each(|helper| helper.join().unwrap_or_else(|panic| resume_unwind(panic)));
+        result
+    })
+}
+
 /// The results of `work` on each item, in the items' order.
 pub(crate) fn map<T, R: Send>(
     threads: usize,

@@ -68,16 +68,16 @@ impl<'a> Member<'a> {
 }
 
 /// Decompresses the members at the start of `input` that fit `room`, and returns how many bytes it
-/// read and wrote. It stops before any member that is empty, unusual or damaged. The reader of plain
-/// gzip takes that one, and finds what to say of it.
+/// read and wrote. It stops before a member that is empty or has an unusual header. `None` if one is
+/// not what it says. The reader of plain gzip takes those, and finds what to say of them.
 pub(super) fn inflate_members(
     mut input: &[u8],
     mut room: &mut [u8],
     threads: Threads,
-) -> [usize; 2] {
+) -> Option<[usize; 2]> {
     /// Fewer members take less time than it does to start a thread for them.
     const PER_THREAD: usize = 4;
-    let mut jobs = Vec::new();
+    let (before, mut jobs) = ([input.len(), room.len()], Vec::new());
     while let Some(member) = Member::parse(input).filter(|member| member.text_len() > 0)
         && let Some(text) = room.split_off_mut(..member.text_len())
     {
@@ -85,21 +85,16 @@ pub(super) fn inflate_members(
         jobs.push((member, text));
     }
     if jobs.len() < 2 * PER_THREAD {
-        return [0, 0];
+        return Some([0, 0]);
     }
-    let inflate = |jobs: &mut [(Member, &mut [u8])]| -> Vec<_> {
+    let inflate = |jobs: &mut [(Member, &mut [u8])]| {
         let mut inflater = Decompress::new(false);
-        let inflate = |(member, text): &mut (Member, &mut [u8])| {
-            member.inflate(&mut inflater, text).then_some([member.len, text.len()])
-        };
-        jobs.iter_mut().map(inflate).collect()
+        jobs.iter_mut().all(|(member, text)| member.inflate(&mut inflater, text))
     };
     // Each thread takes neighbours, since two that touch a fresh huge page would both clear one.
     let threads = threads.count();
     let share = jobs.len().div_ceil(threads).max(PER_THREAD);
-    let sizes = parallel::map(threads, jobs.chunks_mut(share), inflate).concat();
-    sizes
-        .into_iter()
-        .map_while(|it| it)
-        .fold([0, 0], |sum, size| [sum[0] + size[0], sum[1] + size[1]])
+    let are_sound =
+        parallel::map(threads, jobs.chunks_mut(share), inflate).into_iter().all(|it| it);
+    are_sound.then_some([before[0] - input.len(), before[1] - room.len()])
 }

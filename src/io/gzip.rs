@@ -25,12 +25,22 @@ pub(super) struct GzipDecompressor<R> {
     header: Vec<u8>,
     /// BGZF ends in an empty member, so that a cut after any other shows.
     needs_another_member: bool,
+    /// A member of BGZF has given a wrong size. To go on trying them would take quadratic time.
+    doubts_sizes: bool,
 }
 
 impl<R: Read> GzipDecompressor<R> {
     pub fn new(compressed: R) -> Self {
         let (input, unused, member, header, needs_another_member) = Default::default();
-        Self { compressed, input, unused, member, header, needs_another_member }
+        Self {
+            compressed,
+            input,
+            unused,
+            member,
+            header,
+            needs_another_member,
+            doubts_sizes: false,
+        }
     }
 
     /// Reads more if all has been used. BGZF is read far ahead, if there is `room` for its text, so
@@ -42,6 +52,10 @@ impl<R: Read> GzipDecompressor<R> {
             self.unused = 0..self.compressed.read(&mut self.input)?;
         }
         Ok(())
+    }
+
+    fn start_member(&mut self) {
+        (self.member, self.header) = (Some(Decompress::new_gzip(15)), Vec::new());
     }
 
     /// Zero means the end.
@@ -58,12 +72,11 @@ impl<R: Read> GzipDecompressor<R> {
                     [] if self.needs_another_member => Err(Unreadable::CutShort("gzip"))?,
                     [] => break,
                     [0, ..] => self.unused.start += 1,
+                    _ if self.doubts_sizes => self.start_member(),
                     _ => match bgzf::inflate_members(input, &mut buffer[filled..], threads) {
-                        [0, _] => {
-                            (self.member, self.header) =
-                                (Some(Decompress::new_gzip(15)), Vec::new());
-                        }
-                        [read, written] => {
+                        None => self.doubts_sizes = true,
+                        Some([0, _]) => self.start_member(),
+                        Some([read, written]) => {
                             self.unused.start += read;
                             self.needs_another_member = true;
                             (filled, has_input) = (filled + written, read < available);

@@ -9,7 +9,7 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::ops::Deref;
-use std::time::Duration;
+use std::time::SystemTime;
 
 use memmap2::{Mmap, MmapOptions};
 use xxhash_rust::xxh3::xxh3_64;
@@ -36,37 +36,20 @@ pub(crate) struct Mapping {
     pages: Mmap,
     file: File,
     name: FileName,
-    /// `None` if the file was written so lately that another write might leave the same times.
-    stamp: Option<Stamp>,
+    stamp: Stamp,
     hashes: Vec<u64>,
 }
 
-/// What a write to a file changes.
+/// What a write to a file changes, unless it goes through a map.
 #[derive(PartialEq)]
 pub(crate) struct Stamp {
     len: u64,
-    modified: Option<std::time::SystemTime>,
-    /// Unlike the other time, no program can set this back.
-    #[cfg(unix)]
-    changed: [i64; 2],
+    modified: Option<SystemTime>,
 }
 
 impl Stamp {
     pub fn of(metadata: &Metadata) -> Self {
-        #[cfg(unix)]
-        use std::os::unix::fs::MetadataExt;
-        Self {
-            len: metadata.len(),
-            modified: metadata.modified().ok(),
-            #[cfg(unix)]
-            changed: [metadata.ctime(), metadata.ctime_nsec()],
-        }
-    }
-
-    /// The coarsest file system counts time in steps of two seconds.
-    fn is_settled(&self) -> bool {
-        let age = self.modified.and_then(|modified| modified.elapsed().ok());
-        age.is_some_and(|age| age > Duration::from_secs(2))
+        Self { len: metadata.len(), modified: metadata.modified().ok() }
     }
 }
 
@@ -82,7 +65,7 @@ impl Mapping {
         scan: impl Fn(&[u8], usize) -> T + Sync,
     ) -> io::Result<(Self, Vec<T>)> {
         let &FileSpan { name, file, .. } = span;
-        let stamp = Some(Stamp::of(&file.metadata()?)).filter(Stamp::is_settled);
+        let stamp = Stamp::of(&file.metadata()?);
         // SAFETY: no call can keep other processes from writing the file. The permit shows that a
         // fault ends the process, and `ensure_unchanged` refuses a result made of changed bytes.
         let pages =
@@ -97,11 +80,12 @@ impl Mapping {
         Ok((Self { pages, file: file.try_clone()?, name: name.clone(), stamp, hashes }, scans))
     }
 
-    /// Fails if the mapped bytes are not what they were. A file may grow, as a log does.
+    /// Fails if the mapped bytes are not what they were. A file may grow, as a log does. If it was
+    /// written and did not grow, bytes that are the same now may have been different meanwhile.
     pub fn ensure_unchanged(&self, threads: Threads) -> Result<()> {
-        let stamp = self.file.metadata().map(|metadata| Stamp::of(&metadata)).ok();
-        let is_same = self.stamp.is_some() && stamp == self.stamp
-            || parallel::map(threads.count(), self.chunks(Self::PIECE), xxh3_64) == self.hashes;
+        let now = self.file.metadata().map_err(|cause| Error::file("read", &self.name, cause))?;
+        let is_same = (now.len() > self.stamp.len || Stamp::of(&now) == self.stamp)
+            && parallel::map(threads.count(), self.chunks(Self::PIECE), xxh3_64) == self.hashes;
         if is_same { Ok(()) } else { Err(Self::changed(&self.name)) }
     }
 

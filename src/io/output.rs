@@ -126,12 +126,13 @@ impl<'a> Output<'a> {
     }
 
     /// Whether an input may stay mapped while this is written. The reader of a pipe may take hours,
-    /// and may count on the input having been read. Old content must not be lost to a late failure.
+    /// and may count on the input having been read. A late failure would spoil a file that is written in place.
     pub(crate) fn suits_a_map_of(&self, inputs: &[Input]) -> bool {
-        let Some(output) = self.metadata() else { return self.name.path().is_some() };
-        let loses_content = matches!(self.target, Target::Overwritten(_)) && output.len() > 0;
+        let Some(output) = self.metadata() else {
+            return matches!(self.target, Target::Replaced(_));
+        };
         (output.is_file() || system::is_null_device(&output))
-            && !loses_content
+            && !matches!(self.target, Target::Overwritten(_))
             && system::shared(&output, inputs.iter().filter_map(Input::metadata)).is_none()
     }
 

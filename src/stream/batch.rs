@@ -4,7 +4,7 @@ use super::budget::Budget;
 use super::spill::Run;
 use super::text::Text;
 use crate::columns::{KeyPlan, Records};
-use crate::engine::memory::Buffer;
+use crate::engine::memory::{Buffer, touch_pages};
 use crate::engine::parallel::{self, Threads};
 use crate::engine::{Engine, Tuning};
 use crate::format::{Block, Framing, Inputs, RECORD_LIMIT};
@@ -29,6 +29,30 @@ impl Capacity<'_> {
         /// Large enough to be worth a thread, and small enough to stay in the shared cache.
         const PER_THREAD: usize = 4 << 20;
         budget.grant(4 * PER_THREAD * threads.max(2)) / 4
+    }
+}
+
+/// How many bytes are read at a time.
+struct Step {
+    least: usize,
+    most: usize,
+    /// The bytes after those, whose pages another thread gets ready meanwhile.
+    ahead: usize,
+}
+
+impl Step {
+    fn up_to(most: usize) -> Self {
+        Self { least: 1, most, ahead: 0 }
+    }
+
+    /// One thread reads a pipe or decompresses, and on a first run would spend half of its time on
+    /// getting fresh pages. So it takes a few huge pages at a time, and another gets the next ready.
+    fn of_stream(affordable: usize) -> Self {
+        const LEN: usize = 4 << 20;
+        match affordable > 2 * LEN {
+            true => Self { least: LEN, most: LEN, ahead: LEN },
+            false => Self::up_to(affordable),
+        }
     }
 }
 
@@ -95,8 +119,10 @@ impl Batch {
         let (filled, origins) = (mapping.len(), vec![(0, input.start())]);
         let mut batch = Self { mapping: Some(mapping), filled, origins, ..Self::new(framing)? };
         cuts.into_iter().for_each(|(start, blocks)| batch.add_blocks(start, blocks));
-        let is_taken = batch.whole().end == filled
-            && budget.allows(batch.cost())
+        if batch.whole().end < filled {
+            return Err(Mapping::changed(&input.start().file));
+        }
+        let is_taken = budget.allows(batch.cost())
             && batch.text().longest() <= RECORD_LIMIT
             && file.pass().is_ok();
         if is_taken {
@@ -169,6 +195,8 @@ impl Batch {
                 self.origins.push((self.filled, input.start()));
             }
             let before = self.filled;
+            let is_stream = input.size_hint().is_none();
+            let step = if is_stream { Step::of_stream(step) } else { Step::up_to(step) };
             self.is_between_inputs = self.read(step, threads, |room, blocks| {
                 input.read(room, threads).inspect(|_| blocks.extend(input.known_blocks()))
             })?;
@@ -210,7 +238,7 @@ impl Batch {
     pub fn load(&mut self, mut run: Run, threads: Threads) -> Result<()> {
         let step = (run.len() as usize).max(Self::SMALL_READ);
         while !self.read(
-            step.saturating_sub(self.filled).max(Self::SMALL_READ),
+            Step::up_to(step.saturating_sub(self.filled).max(Self::SMALL_READ)),
             threads,
             |room, _| run.read(room),
         )? {}
@@ -245,27 +273,34 @@ impl Batch {
         Ok(())
     }
 
-    /// Reads about `step` bytes or fewer, and tells whether the input has ended. `read` may give the
-    /// blocks that end in what it has read, but then it must always do so.
+    /// Reads a `step`, and tells whether the input has ended. `read` may give the blocks that end in
+    /// what it has read, but then it must always do so.
     fn read(
         &mut self,
-        step: usize,
+        step: Step,
         threads: Threads,
         mut read: impl FnMut(&mut [u8], &mut Vec<Block>) -> Result<usize>,
     ) -> Result<bool> {
         // A long record is searched from its start each time, so each step must add much to it.
-        let enough = self.filled + 1 + (self.filled - self.whole().end) / 8;
-        let end = enough.max(self.filled + step);
-        self.buffer.grow(end)?;
-        while self.filled < enough {
-            let mut blocks = Vec::new();
-            let read = read(&mut self.buffer[self.filled..end], &mut blocks)?;
-            self.add_blocks(self.filled, blocks);
-            match read {
-                0 => break,
-                read => self.filled += read,
+        let enough = self.filled + step.least.max(1 + (self.filled - self.whole().end) / 8);
+        let end = enough.max(self.filled + step.most);
+        self.buffer.grow(end + step.ahead)?;
+        let (room, ahead) = self.buffer[..end + step.ahead].split_at_mut(end);
+        let (filled, mut known) = (&mut self.filled, Vec::new());
+        let touch = || touch_pages(ahead);
+        parallel::beside(if step.ahead > 0 { threads.count() } else { 1 }, touch, || {
+            while *filled < enough {
+                let mut blocks = Vec::new();
+                let read = read(&mut room[*filled..], &mut blocks)?;
+                known.push((*filled, blocks));
+                match read {
+                    0 => break,
+                    read => *filled += read,
+                }
             }
-        }
+            Result::Ok(())
+        })?;
+        known.into_iter().for_each(|(start, blocks)| self.add_blocks(start, blocks));
         self.find_blocks(threads);
         Ok(self.filled < enough)
     }

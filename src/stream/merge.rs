@@ -15,6 +15,7 @@ trait Compare: FnMut(WholeKey, WholeKey) -> Ordering {}
 impl<F: FnMut(WholeKey, WholeKey) -> Ordering> Compare for F {}
 
 /// Returns the length of the longest record.
+#[inline(never)]
 pub(super) fn merge(
     readers: Vec<Reader>,
     encode: impl Encode,

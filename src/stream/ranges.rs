@@ -42,7 +42,7 @@ impl<'a> RangeFile<'a> {
         Self { costs: vec![0; ranges.count()], ranges, stripes: Vec::new(), spill, budget }
     }
 
-    /// Writes the records as a stripe, unless a range would outgrow the budget, and tells whether so.
+    /// Writes the records as a stripe, and returns true, unless a range would outgrow the budget.
     pub fn try_add(
         &mut self,
         text: &Text,
@@ -65,6 +65,7 @@ impl<'a> RangeFile<'a> {
             return Ok(false);
         }
 
+        bounds.shrink_to_fit();
         let ids = groups.concat();
         let pieces: Vec<_> = ids.chunks(ids.len().div_ceil(pieces)).collect();
         let pack = |(): &mut (), ids: &&[LineId], piece: &mut Piece| text.pack(ids, piece);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sink::Sink;
-use crate::engine::memory::prefetch_range;
+use crate::engine::memory::prefetch_at;
 use crate::engine::{LineId, Lines};
 use crate::format::{Block, Framing, tagged};
 use crate::system::Result;
@@ -114,13 +114,19 @@ impl Text<'_> {
 
     /// Copies the first of these records, as many as are worth it, and returns the others.
     fn copy<'i>(&self, ids: &'i [LineId], copied: &mut Vec<u8>) -> &'i [LineId] {
-        const LOOKAHEAD: usize = 64;
+        /// A record's start is asked for twice so far ahead, and the rest of it when that has come.
+        /// To ask for all at once is a quarter slower, as most requests repeat one that is under way.
+        const LOOKAHEAD: usize = 16;
         let bytes = self.bytes;
         copied.clear();
-        ids.iter().take(LOOKAHEAD).for_each(|&id| prefetch_range(bytes, Self::unpack(id)));
+        ids.iter().take(2 * LOOKAHEAD).for_each(|&id| prefetch_at(bytes, Self::unpack(id).start));
         for (place, &id) in ids.iter().enumerate() {
-            if let Some(&later) = ids.get(place + LOOKAHEAD) {
-                prefetch_range(bytes, Self::unpack(later));
+            if let Some(&later) = ids.get(place + 2 * LOOKAHEAD) {
+                prefetch_at(bytes, Self::unpack(later).start);
+            }
+            if let Some(span) = ids.get(place + LOOKAHEAD).map(|&sooner| Self::unpack(sooner)) {
+                prefetch_at(bytes, (span.start + span.end) / 2);
+                prefetch_at(bytes, span.end);
             }
             let span = Self::unpack(id);
             if span.len() >= Self::WRITTEN_ALONE || copied.len() > Self::PIECE_BYTES {

@@ -106,6 +106,10 @@ fn many_members_of_bgzf_are_read_side_by_side_and_each_is_checked() {
         let outcome = sandbox.write("in", members.concat()).run(&format!("in {flags}"));
         assert!(outcome.ok() == numbered(0..100_000), "{flags}");
     }
+    // Other readers of gzip pay no heed to the size that a member gives.
+    let mut misleading = members.clone();
+    misleading[120][16] ^= 1;
+    assert!(sandbox.write("in", misleading.concat()).run("in").ok() == numbered(0..100_000));
     // A byte of the deflate blocks, of the checksum, and of the length of the text.
     for before_end in [100, 6, 4] {
         let mut damaged = members.clone();

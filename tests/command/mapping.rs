@@ -34,8 +34,7 @@ fn changed_under_it(change: impl Fn(&mut File)) -> impl Iterator<Item = (Outcome
     (0..40).filter_map(move |attempt| {
         sandbox.write("in", &input).write("out", "old\n");
         let mut file = File::options().write(true).open(sandbox.path("in")).unwrap();
-        // A file that has just been written is not trusted to show a change in its times.
-        file.set_modified(SystemTime::now() - Duration::from_secs(attempt % 2 * 60)).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
         let child = start_mapping(&sandbox, "in -o out --parallel 1")?;
         std::thread::sleep(Duration::from_millis(attempt % 8 * 3));
         kill_process(Pid::from_child(&child), Signal::STOP).unwrap();
@@ -74,10 +73,25 @@ fn a_file_that_loses_its_line_ends_is_an_error() {
 }
 
 #[test]
-fn a_file_whose_letters_change_is_an_error() {
+fn a_file_that_is_written_again_as_it_was_is_an_error() {
+    let text = numbered(scattered(COUNT));
+    assert_change_is_refused("unused", |file| file.write_all(text.as_bytes()).unwrap());
+}
+
+#[test]
+fn a_file_whose_letters_change_and_whose_time_does_not_is_an_error() {
     let text = numbered(scattered(COUNT)).replace('n', "m");
     let sorted = numbered(0..COUNT).replace('n', "m");
-    assert_change_is_refused(&sorted, |file| file.write_all(text.as_bytes()).unwrap());
+    assert_change_is_refused(&sorted, |file| {
+        file.write_all(text.as_bytes()).unwrap();
+        file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
+    });
+}
+
+#[test]
+fn a_file_that_is_written_again_with_longer_lines_is_an_error() {
+    let text = numbered(scattered(COUNT)).replace('n', "newer");
+    assert_change_is_refused("unused", |file| file.write_all(text.as_bytes()).unwrap());
 }
 
 #[test]
@@ -107,7 +121,7 @@ fn the_reader_of_a_pipe_may_empty_the_input() {
 fn no_map_is_made_of_the_output_or_where_a_failure_would_lose_it() {
     let sandbox = Sandbox::new();
     for script in
-        ["in -o in", "--gnu -V in -o in", "in 1<> in", "--gnu -V in -o out", "in -S 2M > out"]
+        ["in -o in", "--gnu -V in -o in", "in 1<> in", "--gnu -V in -o new", "in -S 2M > out"]
     {
         sandbox.write("in", numbered(scattered(COUNT))).write("out", "old\n");
         assert!(start_mapping(&sandbox, script).is_none(), "{script}");

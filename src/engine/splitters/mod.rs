@@ -49,6 +49,7 @@ impl Sampling {
 
 impl Splitters {
     /// A key that fills a bucket by itself gets one of its own.
+    #[inline(never)]
     pub fn sample(lines: &impl Lines, encode: &impl Encode, sampling: Sampling) -> Self {
         let (mut sample, mut encode) = (Keys::default(), encode.clone());
         sample.fill(sampling.indices(lines.count()), |index, keys| {

@@ -139,7 +139,7 @@ fn encode_vectors<
         non_ascii: mask(vectors),
     };
     let plan = Plan::new::<ASCII_ONLY>(classes, text.len());
-    // What follows an endless window is encoded as whole numbers.
+    // The fallback for an endless window knows no fractions, so the whole text is refused.
     let plan = plan.map_err(|refusal| if DECIMALS { Refusal::Unsuited } else { refusal })?;
 
     let mut padded = [[zero; N]; 2];

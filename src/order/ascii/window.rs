@@ -116,7 +116,7 @@ impl Plan {
     }
 
     /// The same where a dot between digits is a decimal point, and each number is closed by `END`.
-    /// `codes` has the window's `classes`.
+    /// The classes describe the same window as `codes`.
     ///
     /// Here too each copy starts at or before the end of what is right so far, so no gap is left.
     #[cfg(target_arch = "x86_64")]

@@ -3,7 +3,6 @@
 
 use std::cell::Cell;
 use std::ops::Range;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use icu_collator::CollatorBorrowed;
@@ -18,7 +17,7 @@ pub(super) struct CachedCollator {
     pub collator: CollatorBorrowed<'static>,
     id: u64,
     /// Only for a collator that ignores case.
-    weights: Option<OnceLock<AsciiWeights>>,
+    pub weights: Option<AsciiWeights>,
 }
 
 /// Each word has one place, and takes it from any other.
@@ -40,20 +39,13 @@ impl CachedCollator {
     pub fn new(collator: CollatorBorrowed<'static>) -> Self {
         let ignores_case = collator.resolved_options().strength == Strength::Primary;
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
-        Self {
-            collator,
-            id: NEXT_ID.fetch_add(1, Relaxed),
-            weights: ignores_case.then(OnceLock::new),
-        }
-    }
-
-    pub fn weights(&self) -> Option<&AsciiWeights> {
-        Some(self.weights.as_ref()?.get_or_init(|| AsciiWeights::learn(&self.collator)))
+        let weights = ignores_case.then(|| AsciiWeights::learn(&collator));
+        Self { collator, id: NEXT_ID.fetch_add(1, Relaxed), weights }
     }
 
     #[inline(never)]
     fn encode(&self, word: &[u8], key: &mut Vec<u8>) {
-        if !(word.is_ascii() && self.weights().is_some_and(|it| it.try_encode_word(word, key))) {
+        if !self.weights.as_ref().is_some_and(|weights| weights.try_encode_word(word, key)) {
             let Ok(()) = self.collator.write_sort_key_utf8_to(word, key);
         }
     }

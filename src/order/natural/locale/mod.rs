@@ -95,7 +95,11 @@ impl Locale {
     pub fn try_encode_ascii(&self, text: &[u8], key: &mut Vec<u8>) -> bool {
         text.len() <= MAX_WORD
             && text.is_ascii()
-            && self.ignoring_case.weights().is_some_and(|weights| weights.try_encode(text, key))
+            && self
+                .ignoring_case
+                .weights
+                .as_ref()
+                .is_some_and(|weights| weights.try_encode(text, key))
     }
 
     /// Encodes the words of `text`. `encode_gap` gets each gap, and whether a word led to it.

@@ -44,7 +44,7 @@ fn key(order: &Natural, text: &[u8]) -> Vec<u8> {
 fn every_three_letters_have_the_collator_s_key() {
     for tag in TAGS.split(' ') {
         let order = Natural::new().locale(tag).unwrap();
-        let weights = order.locale.as_ref().unwrap().ignoring_case.weights().unwrap();
+        let weights = order.locale.as_ref().unwrap().ignoring_case.weights.as_ref().unwrap();
         let is_known = |&letter: &u8| weights.try_encode(&[letter], &mut Vec::new());
         let known: Vec<_> = (b'a'..=b'z').chain(*b"CIY").filter(is_known).collect();
         assert!(tag != "de" || known.len() == 29);

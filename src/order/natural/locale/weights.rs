@@ -22,8 +22,8 @@ pub(super) struct AsciiWeights {
 }
 
 impl AsciiWeights {
-    /// A bit that only the entry of a code has which leaves its text to the collator: that of a letter
-    /// which weighs several bytes, or of a very long number, which looks like a letter's.
+    /// Marks a code that needs the collator: a letter that weighs several bytes, or the count of a
+    /// number of 60 digits or more, which looks like a letter.
     const UNKNOWN: u16 = 1 << 8;
 
     /// Takes a collator that compares only the letters themselves, and not their case.
