@@ -31,7 +31,7 @@ fn start_mapping(sandbox: &Sandbox, script: &str) -> Option<Child> {
 /// How far each has come by then is left to chance.
 fn changed_under_it(change: impl Fn(&mut File)) -> impl Iterator<Item = (Outcome, Vec<u8>)> {
     let (sandbox, input) = (Sandbox::new(), numbered(scattered(COUNT)));
-    (0..40).filter_map(move |attempt| {
+    (0..200).filter_map(move |attempt| {
         sandbox.write("in", &input).write("out", "old\n");
         let mut file = File::options().write(true).open(sandbox.path("in")).unwrap();
         file.set_modified(SystemTime::UNIX_EPOCH).unwrap();
