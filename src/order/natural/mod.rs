@@ -119,7 +119,7 @@ impl Natural {
     /// # Ok::<(), digitsort::LocaleError>(())
     /// ```
     pub fn locale(self, tag: &str) -> Result<Self, LocaleError> {
-        Ok(Self { locale: Some(Arc::new(Locale::new(tag)?)), ..self })
+        Ok(Self { locale: Some(Locale::get(tag)?), ..self })
     }
 
     /// The tag of its locale, in the standard spelling.

@@ -6,7 +6,9 @@ mod tests;
 mod weights;
 
 use std::borrow::Cow;
+use std::cell::Cell;
 use std::hash::{Hash, Hasher};
+use std::sync::Arc;
 
 use icu_collator::options::{CollatorOptions, Strength};
 use icu_collator::preferences::CollationCaseFirst;
@@ -70,17 +72,35 @@ pub(in crate::order) fn parse_tag(tag: &str) -> Result<icu_locale_core::Locale, 
 }
 
 impl Locale {
-    pub fn new(tag: &str) -> Result<Self, LocaleError> {
-        let error = || LocaleError { tag: tag.to_owned() };
+    /// To make one takes about a millisecond, which many small sorts should not each pay. So a
+    /// thread keeps the last few.
+    pub fn get(tag: &str) -> Result<Arc<Self>, LocaleError> {
+        const MOST_KEPT: usize = 8;
+        thread_local!(static KEPT: Cell<Vec<Arc<Locale>>> = const { Cell::new(Vec::new()) });
         let locale = parse_tag(tag)?;
-        let mut preferences = CollatorPreferences::from(&locale);
+        let (standard, mut kept) =
+            (locale.to_string(), KEPT.try_with(Cell::take).unwrap_or_default());
+        let found = match kept.iter().position(|known| known.tag == standard) {
+            Some(index) => kept.remove(index),
+            None => {
+                Arc::new(Self::new(&locale).ok_or_else(|| LocaleError { tag: tag.to_owned() })?)
+            }
+        };
+        kept.insert(0, Arc::clone(&found));
+        kept.truncate(MOST_KEPT);
+        let _ = KEPT.try_with(|slot| slot.set(kept));
+        Ok(found)
+    }
+
+    fn new(locale: &icu_locale_core::Locale) -> Option<Self> {
+        let mut preferences = CollatorPreferences::from(locale);
         preferences.case_first = Some(CollationCaseFirst::Upper);
         let collator = |strength| {
             let mut options = CollatorOptions::default();
             options.strength = Some(strength);
-            Collator::try_new(preferences, options).map(CachedCollator::new).map_err(|_| error())
+            Collator::try_new(preferences, options).map(CachedCollator::new).ok()
         };
-        Ok(Self {
+        Some(Self {
             tag: locale.to_string(),
             ignoring_case: collator(Strength::Primary)?,
             capitals_first: collator(Strength::Tertiary)?,
