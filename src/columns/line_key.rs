@@ -191,6 +191,28 @@ mod tests {
         #![proptest_config(crate::seeded(3000))]
 
         #[test]
+        fn lines_sort_alike_without_the_start_that_may_be_skipped(
+            shared in "(The |IV|[aé01./ \u{301}-]){0,6}",
+            rests in ["(The |V|[aéh01./ \u{301}-]){0,4}", "(The |V|[aéh01./ \u{301}-]){0,4}"],
+            [decimal, signed, numerals, dirs_first, skip_articles, has_locale]: [bool; 6],
+        ) {
+            let order = Natural::new().decimal(decimal).signed(signed).numerals(numerals);
+            let order = order.dirs_first(dirs_first).skip_articles(skip_articles);
+            let order = if has_locale { order.locale("cs").unwrap() } else { order };
+            let mut encoder = LineKey::new(&Comparison { text_order: order.into(), ..Comparison::default() });
+            let skippable = encoder.skippable(shared.as_bytes());
+            let mut compare = |skipped: usize| {
+                let [a, b] = rests.clone().map(|rest| {
+                    let (line, mut key) = ((shared.clone() + &rest).into_bytes(), Vec::new());
+                    encoder.encode(&line[skipped..], &mut key);
+                    key
+                });
+                a.cmp(&b)
+            };
+            prop_assert_eq!(compare(skippable), compare(0));
+        }
+
+        #[test]
         fn one_pass_gives_each_line_its_own_key(
             lines in vec(prop::string::bytes_regex(
                 "([aZX. /~+0-9-]{1,9}| IV |十|[0-9]{60,70}|[1-9]{254,257}|[\r\n\0éЙ한٣\u{301}\u{323}]|(?-u:[\\xC3\\xA9\\xFE])){0,3}"
