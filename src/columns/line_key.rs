@@ -192,8 +192,8 @@ mod tests {
 
         #[test]
         fn lines_sort_alike_without_the_start_that_may_be_skipped(
-            shared in "(The |IV|[aé01./ \u{301}-]){0,6}",
-            rests in ["(The |V|[aéh01./ \u{301}-]){0,4}", "(The |V|[aéh01./ \u{301}-]){0,4}"],
+            shared in "(The |IV|[aé01./ \u{301}-]){0,4}(10)?",
+            rests in ["[01]{0,2}(The |V|[aéh01./ \u{301}-]){0,3}"; 2],
             [decimal, signed, numerals, dirs_first, skip_articles, has_locale]: [bool; 6],
         ) {
             let order = Natural::new().decimal(decimal).signed(signed).numerals(numerals);
