@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::ops::Range;
 
+use wide::u8x16;
+
 use super::lines::{Encode, LineId, Lines};
 
 /// This many bytes can be read at any place in a key, its end included.
@@ -38,20 +40,24 @@ impl<'a> PaddedKey<'a> {
         *self.padded[depth..].first_chunk().expect("keys are padded")
     }
 
-    /// The order of their bytes, without the call that a comparison of slices makes.
+    /// The order of their bytes. Sorted neighbours share much, so it takes steps that seldom have to
+    /// be repeated, and it makes no call, as a comparison of slices would.
     #[inline(always)]
     pub fn compare(self, other: Self) -> Ordering {
-        const STEP: usize = size_of::<u128>();
         let (shorter, mut depth) = (self.len.min(other.len), 0);
         loop {
-            let [a, b] = [self, other].map(|key| u128::from_be_bytes(key.chunk(depth)));
-            let same = depth + (a ^ b).leading_zeros() as usize / 8;
-            if same >= shorter {
+            let (a, b) = (self.chunk::<PADDING>(depth), other.chunk::<PADDING>(depth));
+            let vectors = a.as_chunks().0.iter().zip(b.as_chunks().0);
+            let equal = vectors.rfold(0, |later: u64, (&a, &b)| {
+                later << 16
+                    | u64::from(u8x16::from_array(a).simd_eq(u8x16::from_array(b)).to_bitmask())
+            });
+            depth += equal.trailing_ones() as usize;
+            if depth >= shorter {
                 return self.len.cmp(&other.len);
-            } else if a != b {
-                return a.cmp(&b);
+            } else if equal != u64::MAX {
+                return self.padded[depth].cmp(&other.padded[depth]);
             }
-            depth += STEP;
         }
     }
 }
