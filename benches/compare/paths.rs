@@ -115,7 +115,7 @@ impl Bench {
             time([on_disk, in_memory, one_thread, piped, unique, self.gnu("-V -S 50M", &file)])?;
         report_multiple("-S 50M", on_disk, "in memory", in_memory);
         report_multiple("-S 50M, from a pipe", piped, "in memory", in_memory);
-        report_multiple("-S 50M -u, which merges", unique, "in memory", in_memory);
+        report_multiple("-S 50M -u", unique, "in memory", in_memory);
         report("-S 50M", on_disk, "one thread", one_thread);
         let label = "real paths, -S 50M";
         self.bars.push((label.to_owned(), report(label, on_disk, "sort -V -S 50M", gnu)));

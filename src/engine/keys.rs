@@ -1,6 +1,7 @@
 //! Many keys in one buffer.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use wide::u8x16;
@@ -40,10 +41,18 @@ impl<'a> PaddedKey<'a> {
         *self.padded[depth..].first_chunk().expect("keys are padded")
     }
 
-    /// The order of their bytes. Sorted neighbours share much, so it takes steps that seldom have to
-    /// be repeated, and it makes no call, as a comparison of slices would.
+    /// The `width` bytes from `depth` on, at the top of a word and padded with zeros, and how many
+    /// of them exist. `width` is at most seven.
     #[inline(always)]
-    pub fn compare(self, other: Self) -> Ordering {
+    pub fn word(self, depth: usize, width: usize) -> (u64, usize) {
+        let len = (self.len - depth).min(width);
+        (u64::from_be_bytes(self.chunk(depth)) & !(u64::MAX >> (8 * len)), len)
+    }
+
+    /// The order of their bytes, and how many they share. Sorted neighbours share much, so it takes
+    /// steps that seldom have to be repeated, and it makes no call, as a comparison of slices would.
+    #[inline(always)]
+    pub fn compare(self, other: Self) -> (Ordering, usize) {
         let (shorter, mut depth) = (self.len.min(other.len), 0);
         loop {
             let (a, b) = (self.chunk::<PADDING>(depth), other.chunk::<PADDING>(depth));
@@ -52,13 +61,16 @@ impl<'a> PaddedKey<'a> {
                 later << 16
                     | u64::from(u8x16::from_array(a).simd_eq(u8x16::from_array(b)).to_bitmask())
             });
-            depth += equal.trailing_ones() as usize;
-            if depth >= shorter {
-                return self.len.cmp(&other.len);
-            } else if equal != u64::MAX {
-                return self.padded[depth].cmp(&other.padded[depth]);
+            let step = (equal.trailing_ones() as usize).min(shorter - depth);
+            depth += step;
+            if step < PADDING {
+                break;
             }
         }
+        // The end of a key is below every byte.
+        let rank =
+            |key: Self| select_unpredictable(depth < key.len, 1 + u32::from(key.padded[depth]), 0);
+        (rank(self).cmp(&rank(other)), depth)
     }
 }
 

@@ -14,6 +14,8 @@
 mod bucket;
 mod cancel;
 pub(crate) mod cores;
+#[cfg(feature = "files")]
+mod distinct;
 mod entries;
 mod error;
 mod keys;
@@ -34,6 +36,8 @@ mod word_sort;
 use bucket::BucketSorter;
 pub use cancel::CancelToken;
 pub(crate) use cancel::Cancelled;
+#[cfg(feature = "files")]
+pub(crate) use distinct::estimate_distinct_keys;
 use entries::{WORD, head_bytes};
 pub use error::SortError;
 use keys::KeyStart;

@@ -129,6 +129,31 @@ proptest! {
         prop_assert_eq!(sorted_indices(engine, &lines, &TailsApart), expected);
     }
 
+    /// Keys differ in every column of a code, and after the last that a code can name.
+    #[test]
+    fn runs_that_share_long_starts_are_merged(
+        lines in lines(),
+        run_count in 1..=8_usize,
+        shared in prop_oneof![Just(0), 1450..1550_usize],
+        block_lines in 1..200_usize,
+    ) {
+        // Each run starts below the end of the one before it, so that the sample finds them all.
+        let mut runs = vec![vec![vec![], vec![0xFF; 300]]; run_count];
+        for (index, line) in lines.into_iter().take(200).enumerate() {
+            runs[index * index / 3 % run_count].push(line);
+        }
+        runs.iter_mut().for_each(|run| run.sort());
+        let lines = Vec::from_iter(runs.concat().iter().map(|it| [&vec![b's'; shared], &it[..]].concat()));
+        let mut expected = Vec::from_iter(0..lines.len() as LineId);
+        expected.sort_by_key(|&id| &lines[id as usize]);
+
+        let names: Vec<_> = lines.iter().map(Vec::as_slice).collect();
+        let (names, encode) = (Slices::new(&names), |line: &[u8], _: &mut Vec<u8>| line.len());
+        let tuning = Tuning { block_lines, splitter_bytes: 4000, ..Tuning::default() };
+        let merged = runs::merge(&names, &encode, tuning, 2, &CancelToken::new());
+        prop_assert_eq!(merged.as_deref().map(bytemuck::cast_slice), Some(&expected[..]));
+    }
+
     #[test]
     fn emits_nothing_after_an_error(threads in 1..6_usize, failing in 0..50_usize) {
         let jobs: Vec<_> = (0..50).collect();
@@ -174,6 +199,22 @@ fn only_a_few_sorted_runs_are_merged() {
     };
     assert!((1..=8).all(|runs| is_merged(runs, 0)));
     assert!(!is_merged(9, 0) && !is_merged(1, 5) && !is_merged(3, 5));
+}
+
+#[cfg(feature = "files")]
+#[test]
+fn distinct_keys_are_estimated_whether_repeats_are_even_or_of_one_key() {
+    const COUNT: usize = 100_000;
+    let estimate = |key_of: fn(usize) -> usize| {
+        let lines: Vec<_> = (0..COUNT).map(|index| format!("{} {index}", key_of(index))).collect();
+        let names: Vec<_> = lines.iter().map(String::as_bytes).collect();
+        let encode = |line: &[u8], _: &mut Vec<u8>| memchr::memchr(b' ', line).unwrap();
+        estimate_distinct_keys(&Slices::new(&names), &encode, 3, &CancelToken::new())
+    };
+    assert!(estimate(|index| index).abs_diff(COUNT) < COUNT / 20);
+    assert!(estimate(|index| index % (COUNT / 2)).abs_diff(COUNT / 2) < COUNT / 20);
+    assert!(estimate(|index| index * (index % 2)).abs_diff(COUNT / 2) < COUNT / 20);
+    assert!(estimate(|index| index % 10) < COUNT / 100);
 }
 
 /// Sorts 100,000 lines, and cancels as it encodes or emits the line with the given count.

@@ -107,12 +107,12 @@ proptest! {
         if is_reversed {
             lines.reverse();
         }
-        let (engine, text) = (Engine { unique: false, ..engine }, joined(&lines));
+        let text = joined(&lines);
         let output = with_files(&[lines.clone()], engine, budget << 11, |sorter, files| {
             let input = if is_file { Input::path(&files[0]) } else { Input::reader("-", text.as_bytes()) };
             collected(|output| sorter.sort([input], output))
         });
-        prop_assert_eq!(output, joined(&sorted(lines, false)));
+        prop_assert_eq!(output, joined(&sorted(lines, engine.unique)));
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! BGZF, which is gzip in small members that each note their size, and so can be read side by side.
 
-use flate2::{Crc, Decompress, FlushDecompress, Status};
+use flate2::Crc;
+use libdeflater::Decompressor;
+use memchr::memmem;
 
 use crate::engine::parallel::{self, Threads};
 
@@ -56,14 +58,13 @@ impl<'a> Member<'a> {
         (u64::from_le_bytes(self.trailer) >> 32) as usize
     }
 
-    /// Tells whether it filled `text` and is sound.
-    fn inflate(&self, inflater: &mut Decompress, text: &mut [u8]) -> bool {
-        inflater.reset(false);
-        let status = inflater.decompress(self.blocks, text, FlushDecompress::Finish);
-        status.is_ok_and(|status| status == Status::StreamEnd)
-            && [inflater.total_in(), inflater.total_out()]
-                == [self.blocks.len(), text.len()].map(|len| len as u64)
+    /// Tells whether it filled `text` and is sound. libdeflate takes only whole members, and is
+    /// much faster than a stream. It does not tell where the blocks ended, so a size that is too
+    /// large shows only by the true trailer lying among them.
+    fn inflate(&self, inflater: &mut Decompressor, text: &mut [u8]) -> bool {
+        inflater.deflate_decompress(self.blocks, text) == Ok(text.len())
             && trailer_of(text) == self.trailer
+            && memmem::find(self.blocks, &self.trailer).is_none()
     }
 }
 
@@ -88,7 +89,7 @@ pub(super) fn inflate_members(
         return Some([0, 0]);
     }
     let inflate = |jobs: &mut [(Member, &mut [u8])]| {
-        let mut inflater = Decompress::new(false);
+        let mut inflater = Decompressor::new();
         jobs.iter_mut().all(|(member, text)| member.inflate(&mut inflater, text))
     };
     // Each thread takes neighbours, since two that touch a fresh huge page would both clear one.

@@ -7,7 +7,7 @@ use super::ranges::RangeFile;
 use super::sink::Sink;
 use super::spill::Spill;
 use super::top::Shortlist;
-use crate::engine::{KeyRanges, Lines};
+use crate::engine::{KeyRanges, Lines, estimate_distinct_keys};
 use crate::format::Inputs;
 use crate::system::{Result, Stage};
 
@@ -140,9 +140,8 @@ struct Overflow<'a> {
 
 impl<'a> Overflow<'a> {
     fn new(job: Job<'a>, inputs: &mut Inputs) -> Result<Self> {
-        // A run can drop its repeats and be compressed, and so may need far less of the disk.
-        let takes_ranges =
-            job.top.is_none() && job.repeats != Repeats::SameKey && job.compressor.is_none();
+        // A run can be cut short or compressed, and so may need far less of the disk.
+        let takes_ranges = job.top.is_none() && job.compressor.is_none();
         Ok(Self {
             job,
             takes_ranges,
@@ -188,11 +187,21 @@ impl<'a> Overflow<'a> {
         let (job, sample) = (self.job, self.sample.take());
         let most = RangeFile::MOST_BATCHES * first.whole().end as u64;
         let sample = sample.as_ref().unwrap_or(first).text();
-        self.takes_ranges =
-            sample.count() > 0 && self.total_bytes.is_none_or(|total| total <= most);
+        self.takes_ranges = sample.count() > 0
+            && self.total_bytes.is_none_or(|total| total <= most)
+            && !self.would_shrink_as_a_run(first);
         self.ranges = self.takes_ranges.then(|| {
             RangeFile::new(KeyRanges::of(&sample, job.encoder()), job.spill(), job.budget)
         });
+    }
+
+    /// Whether a quarter of its records or more are repeats, which a run drops and ranges store.
+    fn would_shrink_as_a_run(&self, batch: &Batch) -> bool {
+        let (job, text) = (self.job, batch.text());
+        let threads = batch.engine(job.engine, job.budget).threads.count();
+        job.repeats == Repeats::SameKey
+            && estimate_distinct_keys(&text, job.encoder(), threads, job.cancel)
+                < text.count() / 4 * 3
     }
 
     fn finish(mut self, last: Batch) -> Result<Pending<'a>> {

@@ -110,6 +110,11 @@ fn many_members_of_bgzf_are_read_side_by_side_and_each_is_checked() {
     let mut misleading = members.clone();
     misleading[120][16] ^= 1;
     assert!(sandbox.write("in", misleading.concat()).run("in").ok() == numbered(0..100_000));
+    let mut swallowing = members.clone();
+    swallowing[120] = members[120].repeat(2);
+    let honest = sandbox.write("in", swallowing.concat()).run("in").ok();
+    swallowing[120][16..18].copy_from_slice(&(2 * members[120].len() as u16 - 1).to_le_bytes());
+    assert!(sandbox.write("in", swallowing.concat()).run("in").ok() == honest);
     // A byte of the deflate blocks, of the checksum, and of the length of the text.
     for before_end in [100, 6, 4] {
         let mut damaged = members.clone();

@@ -40,6 +40,15 @@ fn a_full_disk_is_named() {
 }
 
 #[test]
+fn repeats_that_are_dropped_take_no_room_on_the_disk() {
+    let sandbox = Sandbox::new();
+    sandbox.write("in", numbered(scattered(1000)).repeat(400));
+    let sort = |flags| sandbox.shell(&format!("ulimit -f 2000; digitsort in -S 1M -T . {flags}"));
+    assert_eq!(sort("-u").ok(), numbered(0..1000));
+    sort("").refuses("File too large");
+}
+
+#[test]
 fn an_unreadable_input_is_named() {
     let sandbox = sandbox();
     sandbox.run("in missing -o out").refuses("cannot read 'missing': No such file or directory");

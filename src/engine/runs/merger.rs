@@ -1,8 +1,14 @@
 //! Merging one section of the runs, on one thread, while checking that they are sorted.
+//!
+//! The first lines of the runs compete by their [`Code`]s, each against the line that was merged
+//! last. A run's next line already has that code, from the check against the line before it. So keys
+//! are compared only where two runs have the same code.
 
 use std::cmp::Ordering;
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
+use super::code::Code;
 use super::probe::Probe;
 use crate::engine::keys::{KeyStart, KeyTable, Keys, PaddedKey};
 use crate::engine::lines::{Encode, LineId, Lines};
@@ -27,6 +33,8 @@ struct Cursor {
     /// The places in `ids` that `keys` are for.
     window: Range<usize>,
     keys: Keys,
+    /// For each key but the first, its code against the one before it.
+    codes: Vec<Code>,
 }
 
 impl Cursor {
@@ -59,28 +67,52 @@ impl<'a, L: Lines, F: Encode> Merger<'a, L, F> {
             self.slide(&mut cursor)?;
             cursors.push(cursor);
         }
-        // The cursors are kept in the order of their heads, with the lowest last.
-        let mut cursors: Vec<_> = cursors.iter_mut().collect();
-        cursors.sort_by(|a, b| self.compare(b.line(b.head), a.line(a.head)));
+        let mut codes = vec![Code::UNKNOWN; cursors.len()];
         for id in merged {
-            let lowest = cursors.last_mut()?;
-            *id = lowest.ids[lowest.head];
-            lowest.head += 1;
-            if lowest.head == lowest.ids.len() {
-                cursors.pop();
+            let run = self.lowest_head(&cursors, &mut codes);
+            let cursor = &mut cursors[run];
+            *id = cursor.ids[cursor.head];
+            cursor.head += 1;
+            if cursor.head == cursor.ids.len() {
+                codes[run] = Code::END;
                 continue;
-            } else if lowest.head == lowest.window.end {
-                self.slide(lowest)?;
+            } else if cursor.head == cursor.window.end {
+                self.slide(cursor)?;
             }
-            let mut place = cursors.len() - 1;
-            while let [.., next, moved] = &mut cursors[..=place]
-                && self.compare(next.line(next.head), moved.line(moved.head)).is_lt()
-            {
-                std::mem::swap(next, moved);
-                place -= 1;
-            }
+            codes[run] = cursor.codes[cursor.head - cursor.window.start - 1];
         }
         Some(())
+    }
+
+    /// The cursor whose head comes next. The `codes` of the others become those against that head.
+    #[inline(always)]
+    fn lowest_head(&mut self, cursors: &[Cursor], codes: &mut [Code]) -> usize {
+        // One bit for each code that is the lowest. A pass for the minimum alone would be vectorised,
+        // and would then wait for the code that was just stored.
+        let (_, tied) = codes.iter().rfold((Code::END, 0), |(lowest, tied): (Code, u32), &code| {
+            let still_tied = select_unpredictable(code < lowest, 0, tied);
+            (lowest.min(code), still_tied << 1 | u32::from(code <= lowest))
+        });
+        let (mut winner, others) = (tied.trailing_zeros() as usize, tied & (tied - 1));
+        if others == 0 {
+            return winner;
+        }
+        let head = |run: usize| cursors[run].line(cursors[run].head);
+        let mut shared = 0;
+        for run in set_bits(others) {
+            let order;
+            (order, shared) = self.compare(head(run), head(winner));
+            winner = select_unpredictable(order.is_lt(), run, winner);
+        }
+        let losers = tied & !(1 << winner);
+        for run in set_bits(losers) {
+            // If only two tied, their comparison has told how much they share.
+            if !losers.is_power_of_two() {
+                shared = head(run).0.compare(head(winner).0).1;
+            }
+            codes[run] = Code::new(head(run).0, shared);
+        }
+        winner
     }
 
     /// Makes and checks the keys from the line before the head on.
@@ -94,16 +126,30 @@ impl<'a, L: Lines, F: Encode> Merger<'a, L, F> {
         }
         let whole = KeyStart { bytes: usize::MAX / 2, with_tails: self.has_tails };
         cursor.keys.fill_lines(lines, &mut self.encode, ids, whole);
-        let mut later = start + 1..cursor.window.end;
-        later.all(|at| self.compare(cursor.line(at - 1), cursor.line(at)).is_lt()).then_some(())
+        cursor.codes.resize(ids.len() - 1, Code::UNKNOWN);
+        let mut window = cursor.keys.iter().zip(ids.iter().copied());
+        let mut before = window.next()?;
+        for (line, code) in window.zip(&mut cursor.codes) {
+            let (Ordering::Less, shared) = self.compare(before, line) else { return None };
+            (before, *code) = (line, Code::new(line.0, shared));
+        }
+        Some(())
     }
 
+    /// The order of two lines, and how many bytes their keys share.
     #[inline(always)]
-    fn compare(&mut self, a: (PaddedKey, LineId), b: (PaddedKey, LineId)) -> Ordering {
-        match a.0.compare(b.0) {
+    fn compare(&mut self, a: (PaddedKey, LineId), b: (PaddedKey, LineId)) -> (Ordering, usize) {
+        let (order, shared) = a.0.compare(b.0);
+        let order = match order {
             Ordering::Equal if self.has_tails => a.1.cmp(&b.1),
             Ordering::Equal => self.probe.compare_keys([a.1, b.1]).then(a.1.cmp(&b.1)),
             order => order,
-        }
+        };
+        (order, shared)
     }
+}
+
+fn set_bits(mask: u32) -> impl Iterator<Item = usize> {
+    let masks = std::iter::successors(Some(mask), |&mask| Some(mask & mask.wrapping_sub(1)));
+    masks.take_while(|&mask| mask != 0).map(|mask| mask.trailing_zeros() as usize)
 }

@@ -4,6 +4,7 @@
 //! merged side by side. The merge also compares each line with the one before it in its run, so it
 //! proves what the sample suggested. If that was wrong, it gives up before anything is emitted.
 
+mod code;
 mod merger;
 mod probe;
 

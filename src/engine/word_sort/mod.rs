@@ -51,8 +51,7 @@ impl Layout {
 
     #[inline]
     fn slot(self, index: usize, key: PaddedKey, depth: usize) -> u64 {
-        let len = (key.len - depth).min(self.width);
-        let bytes = u64::from_be_bytes(key.chunk(depth)) & !(u64::MAX >> (8 * len));
+        let (bytes, len) = key.word(depth, self.width);
         bytes | (len as u64) << self.index_bits | index as u64
     }
 
