@@ -191,7 +191,9 @@ impl<'a> Overflow<'a> {
             && self.total_bytes.is_none_or(|total| total <= most)
             && !self.would_shrink_as_a_run(first);
         self.ranges = self.takes_ranges.then(|| {
-            RangeFile::new(KeyRanges::of(&sample, job.encoder()), job.spill(), job.budget)
+            let ranges = KeyRanges::of(&sample, job.encoder());
+            let threads = first.engine(job.engine, job.budget).threads.count();
+            RangeFile::new(ranges, job.temporary_folders, threads, job.budget)
         });
     }
 

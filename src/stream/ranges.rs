@@ -8,38 +8,67 @@
 //! stripe 1 | a b c d    | e f g h     |
 //! stripe 2 | a b c d  | e f g h       |
 //! ```
+//!
+//! A file takes only one write at a time, so each thread writes its share of a stripe to its own.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use super::batch::Batch;
 use super::budget::Budget;
 use super::spill::{Run, Spill};
 use super::text::{Piece, Text};
 use crate::engine::{CancelToken, Encode, KeyRanges, LineId, Lines, parallel};
-use crate::system::Result;
+use crate::system::{self, Result};
 
 pub(super) struct RangeFile<'a> {
     ranges: KeyRanges,
     /// What sorting each range will cost, which is never more than the budget.
     costs: Vec<usize>,
     stripes: Vec<Stripe>,
-    spill: Spill<'a>,
+    /// One for each thread that writes.
+    spills: Vec<Spill<'a>>,
     budget: &'a Budget,
 }
 
 struct Stripe {
-    run: Run,
+    /// Its records are those of these runs, one after another.
+    runs: Vec<Run>,
     /// Where each range starts, and where the last ends.
     bounds: Vec<u64>,
+}
+
+impl Stripe {
+    /// The part that each run has of `ranges`.
+    fn parts(&self, ranges: &Range<usize>) -> impl Iterator<Item = Run> {
+        let wanted = [ranges.start, ranges.end].map(|range| self.bounds[range]);
+        self.runs.iter().scan(0, move |offset, run| {
+            let [start, end] = wanted.map(|at| at.saturating_sub(*offset).min(run.len()));
+            *offset += run.len();
+            Some(run.part(start..end))
+        })
+    }
 }
 
 impl<'a> RangeFile<'a> {
     /// The largest range has about three times the mean, so more batches than this would overfill it.
     pub const MOST_BATCHES: u64 = 128;
 
-    /// The `spill` must have no compressor, since parts of its runs are read.
-    pub fn new(ranges: KeyRanges, spill: Spill<'a>, budget: &'a Budget) -> Self {
-        Self { costs: vec![0; ranges.count()], ranges, stripes: Vec::new(), spill, budget }
+    /// So many write faster than a disk does.
+    const MOST_WRITERS: usize = 8;
+
+    pub fn new(
+        ranges: KeyRanges,
+        folders: &'a [PathBuf],
+        threads: usize,
+        budget: &'a Budget,
+    ) -> Self {
+        // Half of the free descriptors are left for inputs, runs and the output.
+        let per_writer = 2 * folders.len();
+        let free = system::free_descriptors(per_writer * threads.min(Self::MOST_WRITERS));
+        let writers = (free / per_writer).min(threads).clamp(1, Self::MOST_WRITERS);
+        let spills = (0..writers).map(|_| Spill::new(folders, None)).collect();
+        Self { costs: vec![0; ranges.count()], ranges, stripes: Vec::new(), spills, budget }
     }
 
     /// Writes the records as a stripe, and returns true, unless a range would outgrow the budget.
@@ -67,19 +96,26 @@ impl<'a> RangeFile<'a> {
 
         bounds.shrink_to_fit();
         let ids = groups.concat();
-        let pieces: Vec<_> = ids.chunks(ids.len().div_ceil(pieces)).collect();
-        let pack = |(): &mut (), ids: &&[LineId], piece: &mut Piece| text.pack(ids, piece);
-        let run = self.spill.write(|run| {
-            parallel::in_turn(threads, &pieces, || (), pack, |piece| text.write(piece, run))
-        })?;
-        self.stripes.push(Stripe { run, bounds });
+        let piece_len = ids.len().div_ceil(pieces);
+        let write = |(spill, ids): (&mut Spill, &[LineId])| {
+            let mut piece = Piece::default();
+            spill.write(|run| {
+                ids.chunks(piece_len).try_for_each(|ids| {
+                    text.pack(ids, &mut piece);
+                    text.write(&mut piece, run)
+                })
+            })
+        };
+        let shares = ids.chunks(ids.len().div_ceil(threads.min(self.spills.len())));
+        let runs = parallel::map(threads, self.spills.iter_mut().zip(shares), write);
+        self.stripes.push(Stripe { runs: runs.into_iter().collect::<Result<_>>()?, bounds });
         self.costs = costs;
         Ok(true)
     }
 
     /// The size of all its records.
     pub fn len(&self) -> u64 {
-        self.stripes.iter().map(|stripe| stripe.run.len()).sum()
+        self.stripes.iter().flat_map(|stripe| &stripe.runs).map(Run::len).sum()
     }
 
     /// The pieces of each load, lowest keys first. A load takes ranges until it would cost more than
@@ -99,8 +135,7 @@ impl<'a> RangeFile<'a> {
     }
 
     fn pieces(&self, ranges: Range<usize>) -> Vec<Run> {
-        let piece =
-            |Stripe { run, bounds }: &Stripe| run.part(bounds[ranges.start]..bounds[ranges.end]);
-        self.stripes.iter().map(piece).filter(|piece| piece.len() > 0).collect()
+        let parts = self.stripes.iter().flat_map(|stripe| stripe.parts(&ranges));
+        parts.filter(|part| part.len() > 0).collect()
     }
 }
