@@ -160,7 +160,9 @@ def _listed(value: Any) -> list[Any]:
 def _source(file: Any, number: int) -> str | tuple[str, Callable[[int], bytes]]:
     if isinstance(file, (str, bytes, os.PathLike)):
         return os.fsdecode(file)
-    return _stream_name(file, "read", f"input {number}"), file.read
+    name = _stream_name(file, "read", f"input {number}")
+    # Its `read` asks a pipe again and again, and misses a Ctrl-C that comes between two of those.
+    return name, file.read1 if type(file) is io.BufferedReader else file.read
 
 
 def _target(file: Any) -> str | tuple[str, Callable[[bytes], None]]:
