@@ -8,6 +8,9 @@ use std::hint::black_box;
 
 use crate::error::Result;
 
+/// What a thread takes, at its first use of a locale, to remember the keys of words.
+pub const WORD_CACHE: usize = 320 << 10;
+
 /// The longest key of a text of `len` bytes. Unicode spells U+FDFA with 11 times its bytes.
 pub fn for_key(len: usize) -> usize {
     len.saturating_mul(32).saturating_add(128)

@@ -10,7 +10,11 @@ use digitsort::Sorter;
 use crate::error::{Error, Result};
 use crate::memory;
 
-pub struct Order(Sorter);
+pub struct Order {
+    sorter: Sorter,
+    /// The memory that it may take for a thread's cache, on top of what its work needs.
+    cache: usize,
+}
 
 impl Default for Order {
     fn default() -> Self {
@@ -20,7 +24,8 @@ impl Default for Order {
 
 impl Order {
     fn new(order: digitsort::Order) -> Self {
-        Self(Sorter::new(order).threads(1))
+        let cache = if names_locale(&order.to_string()) { memory::WORD_CACHE } else { 0 };
+        Self { sorter: Sorter::new(order).threads(1), cache }
     }
 
     /// Parses an order with its switches, such as `natural,decimal`.
@@ -34,8 +39,7 @@ impl Order {
         let order = parse(name)?;
         let name = String::from_utf8_lossy(name);
         // The order `number` only takes its decimal mark from a locale, and does not remember that.
-        let mut switches = name.split(',').filter_map(|word| word.split_once('='));
-        let names_locale = switches.any(|(switch, _)| switch.trim() == "locale");
+        let names_locale = names_locale(&name);
         if order.has_stable_key() && !names_locale {
             return Ok(Self::new(order));
         }
@@ -53,14 +57,19 @@ impl Order {
     }
 
     pub fn compare(&self, a: &[u8], b: &[u8]) -> Result<Ordering> {
-        memory::check(memory::for_comparing(a, b))?;
-        Ok(self.0.compare(a, b))
+        memory::check(memory::for_comparing(a, b).saturating_add(self.cache))?;
+        Ok(self.sorter.compare(a, b))
     }
 
     pub fn argsort(&self, texts: &[&[u8]]) -> Result<Vec<usize>> {
-        memory::check(memory::for_sorting(texts))?;
-        Ok(self.0.try_argsort(texts)?)
+        memory::check(memory::for_sorting(texts).saturating_add(self.cache))?;
+        Ok(self.sorter.try_argsort(texts)?)
     }
+}
+
+fn names_locale(name: &str) -> bool {
+    let mut switches = name.split(',').filter_map(|word| word.split_once('='));
+    switches.any(|(switch, _)| switch.trim() == "locale")
 }
 
 fn parse(name: &[u8]) -> Result<digitsort::Order> {
@@ -87,13 +96,14 @@ pub struct KeyBuffer {
 impl KeyBuffer {
     #[inline]
     pub fn append(&mut self, order: &Order, text: &[u8]) -> Result<()> {
-        let (key, scratch) = (memory::for_key(text.len()), memory::for_scratch(text.len()));
+        let key = memory::for_key(text.len());
+        let scratch = memory::for_scratch(text.len()).saturating_add(order.cache);
         if key > self.bytes.spare_capacity_mut().len() || scratch > self.checked_scratch {
             self.bytes.try_reserve(key)?;
             memory::check(scratch)?;
             self.checked_scratch = scratch;
         }
-        order.0.append_key(text, &mut self.bytes);
+        order.sorter.append_key(text, &mut self.bytes);
         Ok(())
     }
 
