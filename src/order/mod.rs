@@ -7,6 +7,7 @@
 //! so the bytes that an encoder gives are fixed for ever: docs/keys.md specifies them.
 
 pub(crate) mod ascii;
+pub(crate) mod bits;
 pub(crate) mod bytes;
 mod conventions;
 mod evidence;

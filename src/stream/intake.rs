@@ -157,11 +157,11 @@ impl<'a> Overflow<'a> {
     /// Returns what the next batch should hold.
     fn add(&mut self, batch: &Batch) -> Result<Capacity<'a>> {
         let (job, mut rest) = (self.job, batch.text());
+        let threads = batch.engine(job.engine, job.budget).threads.count();
         if self.takes_ranges && self.ranges.is_none() {
-            self.choose_ranges(batch);
+            self.choose_ranges(batch, threads);
         }
         let was_taking_ranges = self.takes_ranges;
-        let threads = batch.engine(job.engine, job.budget).threads.count();
         let window = Capacity::window_bytes(job.budget, threads);
         while let Some(ranges) = self.ranges.as_mut().filter(|_| self.takes_ranges) {
             let Some((stripe, later)) =
@@ -183,24 +183,22 @@ impl<'a> Overflow<'a> {
         Ok(Capacity::Budget(job.budget))
     }
 
-    fn choose_ranges(&mut self, first: &Batch) {
+    fn choose_ranges(&mut self, first: &Batch, threads: usize) {
         let (job, sample) = (self.job, self.sample.take());
         let most = RangeFile::MOST_BATCHES * first.whole().end as u64;
         let sample = sample.as_ref().unwrap_or(first).text();
         self.takes_ranges = sample.count() > 0
             && self.total_bytes.is_none_or(|total| total <= most)
-            && !self.would_shrink_as_a_run(first);
+            && !self.would_shrink_as_a_run(first, threads);
         self.ranges = self.takes_ranges.then(|| {
             let ranges = KeyRanges::of(&sample, job.encoder());
-            let threads = first.engine(job.engine, job.budget).threads.count();
             RangeFile::new(ranges, job.temporary_folders, threads, job.budget)
         });
     }
 
     /// Whether a quarter of its records or more are repeats, which a run drops and ranges store.
-    fn would_shrink_as_a_run(&self, batch: &Batch) -> bool {
+    fn would_shrink_as_a_run(&self, batch: &Batch, threads: usize) -> bool {
         let (job, text) = (self.job, batch.text());
-        let threads = batch.engine(job.engine, job.budget).threads.count();
         job.repeats == Repeats::SameKey
             && estimate_distinct_keys(&text, job.encoder(), threads, job.cancel)
                 < text.count() / 4 * 3

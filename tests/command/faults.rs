@@ -43,7 +43,9 @@ fn a_full_disk_is_named() {
 fn repeats_that_are_dropped_take_no_room_on_the_disk() {
     let sandbox = Sandbox::new();
     sandbox.write("in", numbered(scattered(1000)).repeat(400));
-    let sort = |flags| sandbox.shell(&format!("ulimit -f 2000; digitsort in -S 1M -T . {flags}"));
+    // The limit is on each file, and each thread writes its own.
+    let limited = "ulimit -f 2000; digitsort in -S 1M -T . --parallel 1";
+    let sort = |flags| sandbox.shell(&format!("{limited} {flags}"));
     assert_eq!(sort("-u").ok(), numbered(0..1000));
     sort("").refuses("File too large");
 }

@@ -23,14 +23,16 @@ impl Default for Order {
 }
 
 impl Order {
+    /// For an order that has no locale.
     fn new(order: digitsort::Order) -> Self {
-        let cache = if names_locale(&order.to_string()) { memory::WORD_CACHE } else { 0 };
-        Self { sorter: Sorter::new(order).threads(1), cache }
+        Self { sorter: Sorter::new(order).threads(1), cache: 0 }
     }
 
     /// Parses an order with its switches, such as `natural,decimal`.
     pub fn parse(name: &[u8]) -> Result<Self> {
-        parse(name).map(Self::new)
+        let order = parse(name)?;
+        let cache = if names_locale(&order.to_string()) { memory::WORD_CACHE } else { 0 };
+        Ok(Self { cache, ..Self::new(order) })
     }
 
     /// Like [`Self::parse`], but refuses an order whose keys may change between releases, since an

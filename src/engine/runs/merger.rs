@@ -12,6 +12,7 @@ use super::code::Code;
 use super::probe::Probe;
 use crate::engine::keys::{KeyStart, KeyTable, Keys, PaddedKey};
 use crate::engine::lines::{Encode, LineId, Lines};
+use crate::order::bits::set_bits;
 
 /// How many lines of a run have keys at one time. Those of all runs then fit the first cache.
 const WINDOW: usize = 64;
@@ -89,9 +90,9 @@ impl<'a, L: Lines, F: Encode> Merger<'a, L, F> {
     fn lowest_head(&mut self, cursors: &[Cursor], codes: &mut [Code]) -> usize {
         // One bit for each code that is the lowest. A pass for the minimum alone would be vectorised,
         // and would then wait for the code that was just stored.
-        let (_, tied) = codes.iter().rfold((Code::END, 0), |(lowest, tied): (Code, u32), &code| {
+        let (_, tied) = codes.iter().rfold((Code::END, 0), |(lowest, tied): (Code, u64), &code| {
             let still_tied = select_unpredictable(code < lowest, 0, tied);
-            (lowest.min(code), still_tied << 1 | u32::from(code <= lowest))
+            (lowest.min(code), still_tied << 1 | u64::from(code <= lowest))
         });
         let (mut winner, others) = (tied.trailing_zeros() as usize, tied & (tied - 1));
         if others == 0 {
@@ -147,9 +148,4 @@ impl<'a, L: Lines, F: Encode> Merger<'a, L, F> {
         };
         (order, shared)
     }
-}
-
-fn set_bits(mask: u32) -> impl Iterator<Item = usize> {
-    let masks = std::iter::successors(Some(mask), |&mask| Some(mask & mask.wrapping_sub(1)));
-    masks.take_while(|&mask| mask != 0).map(|mask| mask.trailing_zeros() as usize)
 }

@@ -6,6 +6,7 @@
 use super::sums::{self, BySum};
 use crate::engine::memory::{OutOfMemory, large_vec};
 use crate::engine::parallel;
+use crate::order::bits::set_bits;
 
 /// Chains in one word of a set.
 const WORD: usize = u64::BITS as usize;
@@ -78,7 +79,7 @@ struct Group<'a> {
 fn deal(mut groups: Vec<Group>, lengths: &mut [u8], chained: &mut [u64]) {
     let mut end = 0;
     for (word, lengths) in lengths.chunks_mut(WORD).enumerate() {
-        let chains_of = |group: &Group| members(group.set.get(word).copied().unwrap_or(0));
+        let chains_of = |group: &Group| set_bits(group.set.get(word).copied().unwrap_or(0));
         groups.iter().flat_map(chains_of).for_each(|chain| lengths[chain] += 1);
         let mut next = [0; WORD];
         for (next, &length) in next.iter_mut().zip(&*lengths) {
@@ -93,14 +94,6 @@ fn deal(mut groups: Vec<Group>, lengths: &mut [u8], chained: &mut [u64]) {
             group.values = values.as_slice();
         }
     }
-}
-
-fn members(mut set: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let first = std::num::NonZero::new(set)?.trailing_zeros();
-        set &= set - 1;
-        Some(first as usize)
-    })
 }
 
 /// The chains so far. Their last digit sums never rise from one chain to the next.
