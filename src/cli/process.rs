@@ -26,8 +26,20 @@ pub(super) fn set_memory_status(status: u8) {
     MEMORY_STATUS.store(status, Relaxed);
 }
 
+const OUT_OF_MEMORY: &str = "digitsort: out of memory\n";
+
 fn checked(memory: *mut u8) -> *mut u8 {
-    if memory.is_null() { end_now("digitsort: out of memory\n") } else { memory }
+    if memory.is_null() { end_now(OUT_OF_MEMORY) } else { memory }
+}
+
+/// A new thread maps a stack for signals, past the allocator. If there is no room for that, the
+/// runtime panics, and only its message tells why.
+fn check_signal_stacks() {
+    let report_panic = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| match panic.payload_as_str() {
+        Some(message) if message.contains("alternative stack") => end_now(OUT_OF_MEMORY),
+        _ => report_panic(panic),
+    }));
 }
 
 /// The first thread to come here ends the process, and any other waits for that.
@@ -95,6 +107,7 @@ pub extern "C" fn before_the_runtime() {
 pub(super) unsafe fn prepare() {
     crate::engine::cores::spread_threads();
     leftovers::keep_a_list();
+    check_signal_stacks();
     // If the parent left it ignored, the system would reap our children, and their statuses be lost.
     #[cfg(unix)]
     signals::restore_default(libc::SIGCHLD);
